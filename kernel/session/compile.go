@@ -100,6 +100,9 @@ func (c *compilation) attempt() error {
 		c.resolve(u)
 	}
 	c.addEarlier()
+	if c.tolerant && !slices.Contains(slices.Collect(maps.Values(c.declared)), token.DEFINE) {
+		return c.typeCheck(func(types.Error) bool { return true }) // no variable needs moving, and nothing will run
+	}
 	if len(c.statements.body().List) > 0 || slices.ContainsFunc(c.own, func(u *unit) bool { return resultSpecs(u) != nil }) {
 		if err := c.inferStatements(); err != nil {
 			return err

@@ -35,12 +35,43 @@ func (s *Session) Complete(code string, cursor int) cell.Completion {
 	if quote, ok := openImportPath(code[:cursor]); ok {
 		return proposals(importPaths(), code, quote+1, cursor)
 	}
+	if pkg := s.plainQualifier(code, start); pkg != nil {
+		return proposals(describeAll(code[start:cursor], s.membersOf(pkg)), code, start, cursor)
+	}
 	at := s.analyse(code[:start], placeholder, code[cursor:])
 	if at == nil {
 		return cell.Completion{Start: cursor, End: cursor}
 	}
 	defer at.discard()
-	return proposals(at.candidates(), code, start, cursor)
+	return proposals(at.candidates(code[start:cursor]), code, start, cursor)
+}
+
+// plainQualifier returns the package before the dot that precedes start, where
+// the words alone show that its name can mean nothing else. That saves checking the cell.
+func (s *Session) plainQualifier(code string, start int) *types.Package {
+	lexemes := scan(code, nil)
+	dot := slices.IndexFunc(lexemes, func(l lexeme) bool { return l.token == token.PERIOD && l.offset == start-1 })
+	if dot < 1 || dot > 1 && lexemes[dot-2].token == token.PERIOD {
+		return nil
+	}
+	name := lexemes[dot-1].text
+	if s.scope.has(name) || len(automatic()[name]) != 1 {
+		return nil
+	}
+	for i, l := range lexemes {
+		if l.token == token.IMPORT || l.text == name && lexemes[i+1].token != token.PERIOD {
+			return nil // it may be declared here
+		}
+	}
+	return s.findPackage(s.scope.imports, name, nil)
+}
+
+// membersOf keeps the list, which is slow to sort.
+func (s *Session) membersOf(pkg *types.Package) []types.Object {
+	if len(s.packageMembers[pkg]) != pkg.Scope().Len() {
+		s.packageMembers[pkg] = scopeObjects(pkg.Scope())
+	}
+	return s.packageMembers[pkg]
 }
 
 // proposals keeps the first candidate of each name that fits what was typed.
@@ -56,9 +87,14 @@ func proposals(candidates []cell.Match, code string, start, end int) cell.Comple
 	}
 	matches := fitting(func(name string) bool { return strings.HasPrefix(name, typed) })
 	if matches == nil {
-		matches = fitting(func(name string) bool { return strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed)) })
+		matches = fitting(func(name string) bool { return startsLike(name, typed) })
 	}
 	return cell.Completion{Matches: matches, Start: start, End: end}
+}
+
+// startsLike is strings.HasPrefix in any letter case.
+func startsLike(name, typed string) bool {
+	return len(name) >= len(typed) && strings.EqualFold(name[:len(typed)], typed)
 }
 
 // openImportPath finds the quote of an import path that code ends inside.
@@ -87,24 +123,25 @@ func importPaths() (matches []cell.Match) {
 	return matches
 }
 
-func (s *spot) candidates() []cell.Match {
+// candidates may leave out those that do not start with typed.
+func (s *spot) candidates(typed string) []cell.Match {
 	if x := s.selector(); x != nil {
 		if pkg := s.importedAs(x); pkg != nil {
-			return describeAll(scopeObjects(pkg.Scope()))
+			return describeAll(typed, s.membersOf(pkg))
 		}
 		if t := s.info.TypeOf(x); t != nil {
-			return append(describeAll(members(t)), describeAll(s.hiddenPackage(x))...)
+			return append(describeAll(typed, members(t)), describeAll(typed, s.hiddenPackage(x))...)
 		}
 		return nil
 	}
 	var matches []cell.Match
 	if t, literal := s.literal(); t != nil {
-		matches = describeAll(slices.DeleteFunc(fields(t), func(f types.Object) bool { return hasKey(literal, f.Name()) }))
+		matches = describeAll(typed, slices.DeleteFunc(fields(t), func(f types.Object) bool { return hasKey(literal, f.Name()) }))
 		if _, keyed := literal.Elts[0].(*ast.KeyValueExpr); keyed || vm.Portable(t) {
 			return matches
 		}
 	}
-	return append(matches, s.visibleNames()...)
+	return append(matches, s.visibleNames(typed)...)
 }
 
 // hiddenPackage lists the members of the package that shares its name with an
@@ -112,7 +149,7 @@ func (s *spot) candidates() []cell.Match {
 func (s *spot) hiddenPackage(x ast.Expr) []types.Object {
 	if id, ok := x.(*ast.Ident); ok && s.info.Uses[id] != nil && s.info.Uses[id].Parent() == s.pkg.Scope() {
 		if pkg := s.findPackage(s.scope.imports, unmark(id.Name), nil); pkg != nil {
-			return scopeObjects(pkg.Scope())
+			return s.membersOf(pkg)
 		}
 	}
 	return nil
@@ -126,9 +163,9 @@ func hasKey(literal *ast.CompositeLit, name string) bool {
 }
 
 // visibleNames lists the nearest names first.
-func (s *spot) visibleNames() (matches []cell.Match) {
+func (s *spot) visibleNames(typed string) (matches []cell.Match) {
 	for scope := s.pkg.Scope().Innermost(s.name.Pos()); scope != nil && scope != s.pkg.Scope(); scope = scope.Parent() {
-		matches = append(matches, describeAll(slices.DeleteFunc(scopeObjects(scope), func(obj types.Object) bool {
+		matches = append(matches, describeAll(typed, slices.DeleteFunc(scopeObjects(scope), func(obj types.Object) bool {
 			_, visible := scope.LookupParent(obj.Name(), s.name.Pos())
 			return visible != obj
 		}))...)
@@ -139,13 +176,13 @@ func (s *spot) visibleNames() (matches []cell.Match) {
 			topLevel = append(topLevel, obj)
 		}
 	}
-	matches = append(matches, describeAll(topLevel)...)
+	matches = append(matches, describeAll(typed, topLevel)...)
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(s.scope.imports)), slices.Sorted(maps.Keys(automatic()))) {
 		if token.IsIdentifier(name) && !strings.HasPrefix(name, mark) {
 			matches = append(matches, cell.Match{Text: name, Kind: "module"})
 		}
 	}
-	matches = append(matches, describeAll(scopeObjects(types.Universe))...)
+	matches = append(matches, describeAll(typed, scopeObjects(types.Universe))...)
 	for keyword := token.BREAK; keyword.IsKeyword(); keyword++ {
 		matches = append(matches, cell.Match{Text: keyword.String(), Kind: "keyword"})
 	}
@@ -182,10 +219,14 @@ func members(t types.Type) []types.Object {
 	return objects
 }
 
-// describeAll keeps the objects that a cell can name, in order of name.
-func describeAll(objects []types.Object) (matches []cell.Match) {
+// describeAll keeps the objects that a cell can name and that start like typed, in order of name.
+func describeAll(typed string, objects []types.Object) (matches []cell.Match) {
 	for _, obj := range objects {
-		name, private := obj.Name(), obj.Pkg() != nil && obj.Pkg().Path() != "main" && !obj.Exported()
+		name := obj.Name()
+		if !startsLike(name, typed) {
+			continue
+		}
+		private := obj.Pkg() != nil && obj.Pkg().Path() != "main" && !obj.Exported()
 		if private || name == "_" || strings.HasPrefix(name, mark) || name == placeholder || !token.IsIdentifier(name) {
 			continue
 		}

@@ -42,6 +42,11 @@ func TestComplete(t *testing.T) {
 		{"[]Point{{‸", "x", ""},
 		{"!ls\n%%wri‸", "%%writefile", ""},
 		{"%env A b\n%%\nori‸", "origin", ""},
+		{"math := origin\nmath.‸", "norm", ""},
+		{"func f(math Point) { math.‸ }", "norm", "Sqrt"},
+		{"var v struct{ math Point }\nv.math.‸", "norm", "Sqrt"},
+		{"import math \"strings\"\nmath.‸", "Repeat", "Sqrt"},
+		{"rand.Seed(1); rand.‸", "Intn", ""},
 		{"ran‸", "range", ""},
 		{"import (\n\t\"fmt\"\n\t\"encoding/j‸", "encoding/json", ""},
 	} {
@@ -54,7 +59,7 @@ func TestComplete(t *testing.T) {
 			t.Errorf("%q: got %.200v, want %s and not %q", c.code, got, c.want, c.unwanted)
 		}
 	}
-	for _, code := range []string{`"ori`, "// ori"} {
+	for _, code := range []string{`"ori`, "// ori", `"math.Sq`, "// math."} {
 		if got := n.Complete(code, len(code)).Matches; got != nil {
 			t.Errorf("%q: got %v", code, got)
 		}

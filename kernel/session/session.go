@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/types"
 	"math"
 	"os"
 	"reflect"
@@ -31,17 +32,18 @@ const maxCellSize = 4 << 20
 // Session is the state of one notebook. It implements cell.Interactive.
 type Session struct {
 	// busy serialises all that uses the machine or the scope.
-	busy         sync.Mutex
-	machine      *vm.Machine
-	scope        scope
-	symbols      symbols
-	lastImported map[string]string
-	cells        sync.Map // *source by name, for quoting lines
-	streams      *streams
-	input        input
-	comms        comms
-	modules      modules.Finder
-	externals    map[string]external
+	busy           sync.Mutex
+	machine        *vm.Machine
+	scope          scope
+	symbols        symbols
+	lastImported   map[string]string
+	packageMembers map[*types.Package][]types.Object
+	cells          sync.Map // *source by name, for quoting lines
+	streams        *streams
+	input          input
+	comms          comms
+	modules        modules.Finder
+	externals      map[string]external
 
 	contextMu sync.Mutex
 	context   context.Context
@@ -63,7 +65,8 @@ func New() (*Session, error) {
 	}
 	s := &Session{
 		machine: machine, scope: newScope(), symbols: symbols{}, lastImported: map[string]string{},
-		streams: newStreams(), args: os.Args, flags: flag.CommandLine, stdin: os.Stdin, externals: map[string]external{},
+		packageMembers: map[*types.Package][]types.Object{},
+		streams:        newStreams(), args: os.Args, flags: flag.CommandLine, stdin: os.Stdin, externals: map[string]external{},
 	}
 	machine.Override("flag.Parse", s.parseFlags)
 	limitMatrices(machine)
