@@ -2,8 +2,6 @@ package session
 
 import (
 	"bytes"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -18,8 +16,6 @@ import (
 const (
 	// batchDelay keeps a chatty loop far below Jupyter's 1,000 messages a second.
 	batchDelay = 25 * time.Millisecond
-	// readRest lets short writes gather in the pipe, where each would wake the reader.
-	readRest, shortRead = time.Millisecond, 4 << 10
 	// Jupyter drops output past 3 MB in 3 s, so a cell that prints more must wait.
 	burstBytes  = 2 << 20
 	burstWindow = 3 * time.Second
@@ -31,10 +27,8 @@ const (
 // because compiled code and child processes write to os.Stdout too.
 type streams struct {
 	stdout, stderr *os.File // the process's own
-	pipes          []*pipe
-	// marker, written to a pipe, shows when all before it has been read.
-	marker   []byte
-	draining sync.Mutex
+	pipes          []*stream
+	draining       sync.Mutex
 
 	mu         sync.Mutex
 	out        cell.Output
@@ -45,16 +39,14 @@ type streams struct {
 	hurried    chan struct{}
 }
 
-type pipe struct {
+type stream struct {
+	*pipe
 	name    cell.StreamName
-	writer  *os.File
-	marked  chan struct{} // a marker is on its way
-	drained chan struct{}
 	pending []byte
 }
 
 func newStreams() *streams {
-	return &streams{stdout: os.Stdout, stderr: os.Stderr, marker: []byte("\xff" + rand.Text()), hurried: make(chan struct{})}
+	return &streams{stdout: os.Stdout, stderr: os.Stderr, hurried: make(chan struct{})}
 }
 
 // begin sends everything printed from now on to out.
@@ -68,12 +60,12 @@ func (s *streams) begin(out cell.Output) error {
 	if pipes == nil || isClosed(pipes[0].writer) || isClosed(pipes[1].writer) {
 		pipes = nil
 		for _, name := range []cell.StreamName{cell.Stdout, cell.Stderr} {
-			reader, writer, err := outputPipe()
-			if err != nil {
+			p := &stream{name: name}
+			var err error
+			if p.pipe, err = openPipe(func(text []byte) { s.add(p, text) }); err != nil {
 				return fmt.Errorf("capturing the cell's output: %w", err)
 			}
-			pipes = append(pipes, &pipe{name: name, writer: writer, marked: make(chan struct{}, 1), drained: make(chan struct{}, 1)})
-			go s.read(pipes[len(pipes)-1], reader)
+			pipes = append(pipes, p)
 		}
 		s.mu.Lock()
 		s.pipes = pipes
@@ -87,8 +79,8 @@ func (s *streams) begin(out cell.Output) error {
 }
 
 func isClosed(f *os.File) bool {
-	_, err := f.Write(nil)
-	return errors.Is(err, os.ErrClosed)
+	raw, err := f.SyscallConn()
+	return err != nil || raw.Control(func(uintptr) {}) != nil
 }
 
 // end delivers all that has been printed.
@@ -102,14 +94,7 @@ func (s *streams) inOrder(show func(cell.Output)) {
 	pipes := s.pipes
 	s.mu.Unlock()
 	for _, p := range pipes {
-		_, _ = p.writer.Write(s.marker) // if the pipe is closed, so is drained
-		select {
-		case p.marked <- struct{}{}:
-		default:
-		}
-	}
-	for _, p := range pipes {
-		<-p.drained
+		p.drain()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -153,42 +138,7 @@ func (s *streams) close() {
 	s.pipes = nil
 }
 
-func (s *streams) read(p *pipe, reader *os.File) {
-	defer close(p.drained)
-	defer func() { _ = reader.Close() }()
-	buffer := make([]byte, 64<<10)
-	for held := 0; ; {
-		n, err := reader.Read(buffer[held:])
-		text := buffer[:held+n]
-		for {
-			before, after, found := bytes.Cut(text, s.marker)
-			if !found {
-				break
-			}
-			s.add(p, before)
-			p.drained <- struct{}{}
-			text = after
-		}
-		// Hold back what may be the start of a marker.
-		whole := len(text)
-		if i := bytes.LastIndexByte(text, s.marker[0]); i >= 0 && err == nil && bytes.HasPrefix(s.marker, text[i:]) {
-			whole = i
-		}
-		s.add(p, text[:whole])
-		held = copy(buffer, text[whole:])
-		if err != nil {
-			return
-		}
-		if whole > 0 && n < shortRead {
-			select {
-			case <-p.marked:
-			case <-time.After(readRest):
-			}
-		}
-	}
-}
-
-func (s *streams) add(p *pipe, text []byte) {
+func (s *streams) add(p *stream, text []byte) {
 	s.mu.Lock()
 	if len(text) == 0 || s.printed > maxPrinted {
 		s.mu.Unlock()
