@@ -19,7 +19,8 @@ type request struct {
 	from    socket.Sender
 	arrived time.Time
 	// aborted marks a cell that was queued behind one that failed.
-	aborted bool
+	aborted   bool
+	announced bool
 }
 
 // decode reads the request's content into the struct that params points to.
@@ -65,8 +66,11 @@ func (k *Kernel) handle(ctx context.Context, r *request, handlers map[string]han
 		k.cancelCell = cancel
 		k.mu.Unlock()
 	}
-	k.publishStatus(r.header, "busy")
+	if r.kind != "execute_request" {
+		k.announce(r)
+	}
 	content, err := k.answer(ctx, r, handlers[r.kind])
+	k.announce(r)
 	if err != nil {
 		content = errorContent(err)
 		content["status"] = "error"
@@ -78,9 +82,17 @@ func (k *Kernel) handle(ctx context.Context, r *request, handlers map[string]han
 			r.from.Reply(frames)
 		}
 	}
-	k.publishStatus(r.header, "idle")
+	k.iopub.Publish(k.status(r.header, "idle"))
 	if r.kind == "shutdown_request" && err == nil {
 		shutDown()
+	}
+}
+
+// announce publishes "busy", once. A cell's input goes with it, to wake the client once.
+func (k *Kernel) announce(r *request, with ...socket.Frames) {
+	if !r.announced {
+		r.announced = true
+		k.iopub.Publish(append([]socket.Frames{k.status(r.header, "busy")}, with...)...)
 	}
 }
 

@@ -36,7 +36,11 @@ func (k *Kernel) execute(ctx context.Context, r *request) (object, error) {
 		run.Count = k.history.count()
 	}
 	out.count = k.history.count()
-	out.publish("execute_input", object{"code": params.Code, "execution_count": out.count})
+	if params.Silent {
+		k.announce(r)
+	} else {
+		k.announce(r, k.broadcast(r.header, "execute_input", object{"code": params.Code, "execution_count": out.count}, nil))
+	}
 
 	err := k.run(ctx, run, out)
 	if err == nil {

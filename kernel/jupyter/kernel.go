@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fnnlab/fnnlab/kernel/cell"
+	"github.com/fnnlab/fnnlab/kernel/jupyter/internal/resident"
 	"github.com/fnnlab/fnnlab/kernel/jupyter/internal/socket"
 )
 
@@ -21,6 +22,9 @@ const (
 	maxWaiting = 1 << 12
 	// shutdownGrace is how long a shutdown waits for the interrupted cell.
 	shutdownGrace = time.Second
+	// idleAfter so long without a request, the kernel gives memory back. It
+	// does so again, since the garbage collector also runs in an idle process.
+	idleAfter, idleAgain = 500 * time.Millisecond, 30 * time.Second
 )
 
 // Config describes a kernel.
@@ -108,10 +112,11 @@ func (k *Kernel) Serve(ctx context.Context, engine cell.Engine) {
 	ctx, shutDown := context.WithCancel(ctx)
 	defer shutDown()
 	k.engine = engine
-	k.publishStatus([]byte(emptyObject), "starting")
+	k.iopub.Publish(k.status([]byte(emptyObject), "starting"))
 	shellDone := make(chan struct{})
 	go func() {
 		defer close(shellDone)
+		idle := time.NewTimer(idleAfter)
 		for ctx.Err() == nil {
 			if len(k.overtaken) > 0 {
 				r := k.overtaken[0]
@@ -122,6 +127,10 @@ func (k *Kernel) Serve(ctx context.Context, engine cell.Engine) {
 			select {
 			case r := <-k.shell:
 				k.handle(ctx, r, shellHandlers, shutDown)
+				idle.Reset(idleAfter)
+			case <-idle.C:
+				resident.Release()
+				idle.Reset(idleAgain)
 			case <-ctx.Done():
 			}
 		}
@@ -178,14 +187,17 @@ func (k *Kernel) publish(parent []byte, kind string, content object) {
 }
 
 func (k *Kernel) publishWith(parent []byte, kind string, content, metadata object) {
-	frames, err := k.codec.encode([][]byte{[]byte(kind)}, parent, kind, content, metadata)
-	if err != nil { // only a display can hold what JSON cannot
-		k.publish(parent, "stream", object{"name": cell.Stderr, "text": fmt.Sprintf("this output cannot be sent: %v\n", err)})
-		return
-	}
-	k.iopub.Publish(frames)
+	k.iopub.Publish(k.broadcast(parent, kind, content, metadata))
 }
 
-func (k *Kernel) publishStatus(parent []byte, state string) {
-	k.publish(parent, "status", object{"execution_state": state})
+func (k *Kernel) broadcast(parent []byte, kind string, content, metadata object) socket.Frames {
+	frames, err := k.codec.encode([][]byte{[]byte(kind)}, parent, kind, content, metadata)
+	if err != nil { // only a display can hold what JSON cannot
+		return k.broadcast(parent, "stream", object{"name": cell.Stderr, "text": fmt.Sprintf("this output cannot be sent: %v\n", err)}, nil)
+	}
+	return frames
+}
+
+func (k *Kernel) status(parent []byte, state string) socket.Frames {
+	return k.broadcast(parent, "status", object{"execution_state": state}, nil)
 }

@@ -13,6 +13,7 @@ import (
 	"hash"
 	"slices"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -48,7 +49,7 @@ type message struct {
 // codec signs, checks and frames messages.
 type codec struct {
 	key     []byte
-	hash    func() hash.Hash
+	macs    sync.Pool // of keyed hashes, which are slow to make
 	session string
 	sent    atomic.Int64
 }
@@ -58,14 +59,18 @@ func newCodec(scheme, key string) (*codec, error) {
 	if key != "" && hashes[scheme] == nil {
 		return nil, fmt.Errorf("the signature scheme %q is not hmac-sha256, hmac-sha384 or hmac-sha512", scheme)
 	}
-	return &codec{key: []byte(key), hash: hashes[scheme], session: rand.Text()}, nil
+	c := &codec{key: []byte(key), session: rand.Text()}
+	c.macs.New = func() any { return hmac.New(hashes[scheme], c.key) }
+	return c, nil
 }
 
 func (c *codec) sign(parts [][]byte) []byte {
 	if len(c.key) == 0 {
 		return nil
 	}
-	mac := hmac.New(c.hash, c.key)
+	mac := c.macs.Get().(hash.Hash)
+	defer c.macs.Put(mac)
+	mac.Reset()
 	for _, part := range parts {
 		mac.Write(part)
 	}

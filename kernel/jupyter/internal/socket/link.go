@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"errors"
-	"io"
+	"math"
 	"net"
 )
 
@@ -28,8 +28,7 @@ var errTooLarge = errors.New("the message is too large")
 // zmq4 acts on it.
 type link struct {
 	net.Conn
-	in  *bufio.Reader
-	out io.Writer
+	in *bufio.Reader
 
 	unread        int // bytes before the next header
 	bytes, frames int // of the current message
@@ -37,10 +36,35 @@ type link struct {
 }
 
 func newLink(conn net.Conn) *link {
-	return &link{Conn: conn, in: bufio.NewReaderSize(conn, 16<<10), out: conn, unread: greetingBytes}
+	return &link{Conn: conn, in: bufio.NewReaderSize(conn, 16<<10), unread: greetingBytes}
 }
 
-func (l *link) Write(p []byte) (int, error) { return l.out.Write(p) }
+// encode lays messages out for the wire.
+func encode(messages ...Frames) []byte {
+	const longHeader = 9
+	size := 0
+	for _, frames := range messages {
+		for _, frame := range frames {
+			size += longHeader + len(frame)
+		}
+	}
+	wire := make([]byte, 0, size)
+	for _, frames := range messages {
+		for i, frame := range frames {
+			flags := byte(flagMore)
+			if i == len(frames)-1 {
+				flags = 0
+			}
+			if len(frame) > math.MaxUint8 {
+				wire = binary.BigEndian.AppendUint64(append(wire, flags|flagLong), uint64(len(frame)))
+			} else {
+				wire = append(wire, flags, byte(len(frame)))
+			}
+			wire = append(wire, frame...)
+		}
+	}
+	return wire
+}
 
 func (l *link) Read(p []byte) (int, error) {
 	for l.unread == 0 {

@@ -24,15 +24,16 @@ func NewPublisher(listener net.Listener) *Publisher {
 	return pub
 }
 
-// Publish queues frames for every peer. It never waits for one.
-func (pub *Publisher) Publish(frames Frames) {
+// Publish sends messages to every peer, in one write. It never waits for one.
+func (pub *Publisher) Publish(messages ...Frames) {
+	wire := encode(messages...)
 	pub.mu.Lock()
 	defer pub.mu.Unlock()
 	for p := range pub.subscribed {
-		p.outbox.put(frames)
+		p.outbox.put(wire)
 	}
 	if !pub.heard() {
-		pub.unheard.put(frames)
+		pub.unheard.put(wire)
 	}
 }
 

@@ -5,13 +5,17 @@ import "sync"
 // maxQueuedBytes bounds the memory held for a peer that has stopped reading.
 const maxQueuedBytes = 128 << 20
 
-// queue holds the messages that wait for one peer. Past its limit the oldest go.
+// queue holds the encoded messages that wait for one peer. Past its limit the oldest go.
 type queue struct {
 	mu       sync.Mutex
 	changed  sync.Cond
-	messages []Frames
+	messages [][]byte
 	bytes    int
 	closed   bool
+	// offer is set while the writer is idle. It sends what it can without
+	// waiting, which is quicker than waking the writer.
+	offer func([]byte) (sent int)
+	begun []byte // the rest of such a message, which must not be dropped
 }
 
 func newQueue() *queue {
@@ -21,30 +25,41 @@ func newQueue() *queue {
 }
 
 // put reports false if the peer has gone.
-func (q *queue) put(frames Frames) bool {
+func (q *queue) put(message []byte) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.closed {
 		return false
 	}
+	if q.offer != nil {
+		if sent := q.offer(message); sent < len(message) {
+			q.begun, q.offer = message[sent:], nil
+			q.changed.Signal()
+		}
+		return true
+	}
 	for len(q.messages) > 0 && q.bytes > maxQueuedBytes {
-		q.bytes -= size(q.messages[0])
+		q.bytes -= len(q.messages[0])
 		q.messages[0], q.messages = nil, q.messages[1:]
 	}
-	q.messages, q.bytes = append(q.messages, frames), q.bytes+size(frames)
-	q.changed.Signal()
+	q.messages, q.bytes = append(q.messages, message), q.bytes+len(message)
 	return true
 }
 
 // take waits for messages and returns them all, or nil once closed and empty.
-func (q *queue) take() []Frames {
+// While it waits, new ones go to offer first.
+func (q *queue) take(offer func([]byte) (sent int)) [][]byte {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for len(q.messages) == 0 && !q.closed {
+	for len(q.messages) == 0 && q.begun == nil && !q.closed {
+		q.offer = offer
 		q.changed.Wait()
 	}
 	batch := q.messages
-	q.messages, q.bytes = nil, 0
+	if q.begun != nil {
+		batch = append([][]byte{q.begun}, batch...)
+	}
+	q.messages, q.bytes, q.begun, q.offer = nil, 0, nil, nil
 	return batch
 }
 
@@ -53,12 +68,4 @@ func (q *queue) close() {
 	defer q.mu.Unlock()
 	q.closed = true
 	q.changed.Signal()
-}
-
-func size(frames Frames) (bytes int) {
-	const sliceHeader = 24 // so that empty frames count too
-	for _, frame := range frames {
-		bytes += sliceHeader + len(frame)
-	}
-	return bytes
 }

@@ -59,7 +59,7 @@ func (r *Router) leave(s Sender) {
 // Reply queues frames for the sender or, if it has reconnected, for the
 // connection that now has its identity.
 func (s Sender) Reply(frames Frames) {
-	if !s.peer.outbox.put(frames) {
+	if !s.peer.outbox.put(encode(frames)) {
 		s.router.SendTo(s, frames)
 	}
 }
@@ -70,7 +70,7 @@ func (r *Router) SendTo(s Sender, frames Frames) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	p := r.newest[s.identity]
-	return p != nil && p.outbox.put(frames)
+	return p != nil && p.outbox.put(encode(frames))
 }
 
 // NewEcho returns a REP socket that sends every message back.
@@ -82,7 +82,7 @@ func NewEcho(listener net.Listener) io.Closer {
 		}
 		p.startWriting()
 		for frames, ok := p.receive(); ok; frames, ok = p.receive() {
-			p.outbox.put(frames)
+			p.outbox.put(encode(frames))
 		}
 	})
 	return s

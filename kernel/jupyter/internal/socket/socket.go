@@ -1,13 +1,12 @@
 // Package socket provides the three listening ZeroMQ sockets that a kernel needs.
 //
-// zmq4 does the handshake and the framing, but its own sockets are not used: they
+// zmq4 does the handshake and the reading, but its own sockets are not used: they
 // shake hands and write to all peers in one goroutine, so one silent peer stops
 // the rest; they drop what is published before a subscription and what is queued
 // at Close; and they allocate whatever size a peer announces.
 package socket
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"net"
@@ -105,14 +104,9 @@ func (p *peer) receive() (Frames, bool) {
 
 // startWriting sends the outbox, with one system call for all that is waiting.
 func (p *peer) startWriting() {
-	buffered := bufio.NewWriterSize(p.link.Conn, 64<<10)
-	p.link.out = buffered
 	p.writing.Go(func() {
-		for batch := p.outbox.take(); batch != nil; batch = p.outbox.take() {
-			for _, frames := range batch {
-				_ = p.conn.SendMsg(zmq4.NewMsgFrom(frames...)) // Flush repeats the error
-			}
-			if buffered.Flush() != nil {
+		for batch := p.outbox.take(p.link.offer); batch != nil; batch = p.outbox.take(p.link.offer) {
+			if _, err := (*net.Buffers)(&batch).WriteTo(p.link.Conn); err != nil {
 				_ = p.link.Close()
 				return
 			}

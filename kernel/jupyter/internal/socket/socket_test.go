@@ -64,13 +64,24 @@ func FuzzConnection(f *testing.F) {
 	})
 }
 
-func TestAFullQueueDropsItsOldest(t *testing.T) {
-	q, megabyte := newQueue(), make([]byte, 1<<20)
+func TestAFullQueueDropsItsOldestWholeMessages(t *testing.T) {
+	q, megabytes := newQueue(), make([]byte, 2<<20)
+	q.offer = func([]byte) int { return 3 }
+	q.put([]byte("halfway"))
 	for i := range 250 {
-		q.put(Frames{{byte(i)}, megabyte})
+		megabytes[i] = byte(i)
+		q.put(megabytes[i:][:1<<20])
 	}
-	kept := q.take()
-	if len(kept) != maxQueuedBytes>>20 || kept[len(kept)-1][0][0] != 249 {
-		t.Errorf("kept %d messages, ending with number %d", len(kept), kept[len(kept)-1][0][0])
+	kept := q.take(nil)
+	if string(kept[0]) != "fway" || len(kept) != maxQueuedBytes>>20+2 || kept[len(kept)-1][0] != 249 {
+		t.Errorf("kept %d messages, from %.9q to number %d", len(kept), kept[0], kept[len(kept)-1][0])
+	}
+}
+
+func TestEncodedMessagesReadBack(t *testing.T) {
+	short, long := strings.Repeat("a", 255), strings.Repeat("b", 256)
+	got := messagesIn(handshake + string(encode(Frames{[]byte(short), nil, []byte(long)}, Frames{nil})))
+	if want := short + "||" + long + ","; strings.Join(got, ",") != want {
+		t.Errorf("got %q", got)
 	}
 }

@@ -1,0 +1,2 @@
+// Package resident keeps the resident size of an idle process small.
+package resident
