@@ -3,7 +3,7 @@ package fuzzy
 import (
 	"slices"
 
-	"github.com/fnnlab/fnnlab/fnnlib/fuzzy/internal/lanes"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // suitsBlocks reports whether every rule fires in every row, as in ANFIS, so
@@ -25,7 +25,10 @@ type blocks struct {
 func (s *System) newBlocks() *blocks {
 	p := &s.premises
 	n := func(length int) []lanes.Block { return make([]lanes.Block, length) }
-	b := &blocks{n(len(s.inputs)), n(len(s.inputs)), n(len(s.outputs)), n(len(s.outputs)), make([]*lanes.Block, len(p.literals))}
+	b := &blocks{n(len(s.inputs)), n(len(s.inputs) + 1), n(len(s.outputs)), n(len(s.outputs)), make([]*lanes.Block, len(p.literals))}
+	for i := range b.partial[0] {
+		b.partial[0][i] = 1
+	}
 	uses := make([]int, len(p.literals))
 	for _, node := range p.tree {
 		if uses[node.literal]++; uses[node.literal] == 2 {
@@ -45,20 +48,37 @@ func (b *blocks) evaluate(degrees *lanes.Block, l *literal) {
 	}
 }
 
-// fireBlock sets each output's weighted sum and total strength, in the same
-// order of operations as for a single row.
-func (s *System) fireBlock(w *workspace, rows [][]float64) *blocks {
-	p := &s.premises
+// predictBlock sets y for up to [lanes.Size] rows. It returns false if one of them
+// needs to be taken alone: it is not valid, no rule fires, or something overflows.
+func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
 	if w.blocks == nil {
 		w.blocks = s.newBlocks()
 	}
 	b := w.blocks
-	for input := range b.x {
-		column := b.x[input][:len(rows)]
-		for i, row := range rows {
-			column[i] = row[input]
+	if !lanes.Gather(b.x, x) {
+		return false
+	}
+	s.fireBlock(b)
+	for k := range b.sums {
+		sums, masses := &b.sums[k], &b.masses[k]
+		if s.definition.Defuzzifier == WeightedAverage {
+			lanes.Quotient(sums, sums, masses)
+		}
+		for i, sum := range sums[:len(y)] {
+			if masses[i] >= faint && finite(sum) {
+				y[i][k] = sum
+			} else if !s.evaluate(w, y[i], x[i]) || s.checkOutputs(y[i]) != nil {
+				return false
+			}
 		}
 	}
+	return true
+}
+
+// fireBlock sets each output's weighted sum and total strength, in the same
+// order of operations as for a single row.
+func (s *System) fireBlock(b *blocks) {
+	p := &s.premises
 	for at, degrees := range b.shared {
 		if degrees != nil {
 			b.evaluate(degrees, &p.literals[at])
@@ -66,40 +86,19 @@ func (s *System) fireBlock(w *workspace, rows [][]float64) *blocks {
 	}
 	clear(b.sums)
 	clear(b.masses)
-	for _, n := range p.tree {
-		strength, degrees := &b.partial[n.depth], b.shared[n.literal]
+	for at, n := range p.tree {
+		before, strength, degrees := &b.partial[n.depth], &b.partial[n.depth+1], b.shared[n.literal]
 		if degrees == nil {
 			degrees = strength
 			b.evaluate(degrees, &p.literals[n.literal])
 		}
-		if n.depth == 0 {
-			*strength = *degrees
-		} else {
-			lanes.Product(strength, &b.partial[n.depth-1], degrees)
-		}
-		if n.rule < 0 {
-			continue
-		}
-		for k := range s.conclusions {
+		for k := 0; n.rule >= 0 && k < len(s.conclusions); k++ {
 			if c := &s.conclusions[k]; c.ofRule[n.rule] >= 0 {
-				lanes.AddRule(&b.sums[k], &b.masses[k], strength, p.weights[n.rule], c.consequents[c.ofRule[n.rule]], b.x)
+				lanes.AddRule(&b.sums[k], &b.masses[k], before, degrees, p.weights[n.rule], c.consequents[c.ofRule[n.rule]], b.x)
 			}
 		}
-	}
-	return b
-}
-
-// outputs sets y for one row of the block. It returns false if the row needs the
-// care of [System.evaluate], because its rules hardly fire or something overflowed.
-func (b *blocks) outputs(y []float64, row int, average bool) bool {
-	for k := range y {
-		sum, mass := b.sums[k][row], b.masses[k][row]
-		if average {
-			sum /= mass
-		}
-		if y[k] = sum; mass < faint || !finite(sum) {
-			return false
+		if int(n.skip) > at+1 { // other conditions follow this one
+			lanes.Product(strength, before, degrees)
 		}
 	}
-	return true
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/fnnlab/fnnlab/fnnlib/fuzzy/internal/lanes"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // conclusions are the then-parts of the rules, for one output.
@@ -95,7 +95,7 @@ func (c *conclusions) conclude(w *workspace, list []fired, x []float64) (y, mass
 func (c *conclusions) average(list []fired, x []float64) (y, mass float64) {
 	for _, f := range list {
 		if at := c.ofRule[f.rule]; at >= 0 {
-			y += float64(f.strength * lanes.Linear(c.consequents[at], x)) // not fused, as in a block
+			y = math.FMA(f.strength, lanes.Linear(c.consequents[at], x), y) // fused, as in a block
 			mass += f.strength
 		}
 	}

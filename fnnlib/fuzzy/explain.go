@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
-	"github.com/fnnlab/fnnlab/fnnlib/fuzzy/internal/lanes"
 	"github.com/fnnlab/fnnlab/fnnlib/internal/display"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // Explanation is every step from one row of inputs to its outputs.

@@ -1,6 +1,7 @@
 package fuzzy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -8,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
-	"github.com/fnnlab/fnnlab/fnnlib/fuzzy/internal/lanes"
 	"github.com/fnnlab/fnnlab/fnnlib/internal/display"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // ErrNoRuleFired comes with a complete result, in which an output that no rule
@@ -45,7 +46,7 @@ type workspace struct {
 
 func (s *System) newWorkspace() *workspace {
 	w := &workspace{
-		degrees:   make([]float64, (len(s.premises.literals)+lanes.Size-1)/lanes.Size*lanes.Size),
+		degrees:   make([]float64, (len(s.premises.literals)+lanes.ExpStep-1)/lanes.ExpStep*lanes.ExpStep),
 		partial:   make([]float64, len(s.inputs)+1),
 		strongest: make([]float64, len(s.rules)),
 		shares:    make([]float64, len(s.rules)),
@@ -145,7 +146,7 @@ func (s *System) PredictAll(set data.Set) ([][]float64, error) {
 	if inputs, _ := set.Names(); !slices.Equal(inputs, s.inputs) {
 		set = set.Select(s.inputs, nil)
 	}
-	if err := set.Err(); err != nil {
+	if err := checkAllButInputs(set); err != nil {
 		return nil, err
 	}
 	rows := set.Len()
@@ -161,10 +162,8 @@ func (s *System) PredictAll(set data.Set) ([][]float64, error) {
 	}
 	predict(0)
 	group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(errs...); err != nil {
+		return nil, cmp.Or(set.Err(), err) // the set names its own faults
 	}
 	if rows := slices.Concat(silent...); len(rows) > 0 {
 		return y, &NoRuleError{Rows: rows}
@@ -172,27 +171,34 @@ func (s *System) PredictAll(set data.Set) ([][]float64, error) {
 	return y, nil
 }
 
+// checkAllButInputs is [data.Set.Err], but may leave the rows of inputs to
+// predictRows, which checks them while they are in the cache.
+func checkAllButInputs(set data.Set) error {
+	if len(set.Y) == 0 && len(set.Time) == 0 {
+		set.X = set.X[:min(1, len(set.X))]
+	}
+	return set.Err()
+}
+
 // predictRows returns the rows in which no rule fired.
 func (s *System) predictRows(y, x [][]float64, from, to int) (silent []int, err error) {
 	w := s.workspaces.Get().(*workspace)
 	defer s.workspaces.Put(w)
-	var b *blocks
-	average := s.definition.Defuzzifier == WeightedAverage
-	for i := from; i < to; i++ {
-		if s.inBlocks {
-			lane := (i - from) % lanes.Size
-			if lane == 0 {
-				b = s.fireBlock(w, x[i:min(i+lanes.Size, to)])
-			}
-			if b.outputs(y[i], lane, average) {
-				continue
-			}
+	for start := from; start < to; start += lanes.Size {
+		end := min(start+lanes.Size, to)
+		if s.inBlocks && s.predictBlock(w, y[start:end], x[start:end]) {
+			continue
 		}
-		if !s.evaluate(w, y[i], x[i]) {
-			silent = append(silent, i)
-		}
-		if err := s.checkOutputs(y[i]); err != nil {
-			return nil, fmt.Errorf("row %d: %w", i+1, err)
+		for i := start; i < end; i++ {
+			if err = data.CheckRow(x[i], s.inputs, "input"); err == nil {
+				if !s.evaluate(w, y[i], x[i]) {
+					silent = append(silent, i)
+				}
+				err = s.checkOutputs(y[i])
+			}
+			if err != nil {
+				return nil, fmt.Errorf("row %d: %w", i+1, err)
+			}
 		}
 	}
 	return silent, nil

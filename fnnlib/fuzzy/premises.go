@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/fnnlab/fnnlab/fnnlib/fuzzy/internal/lanes"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // faint is the strength below which underflow may have cost a rule its digits.
@@ -85,7 +85,7 @@ func newPremises(d Definition, rules []resolvedRule) premises {
 		}
 	}
 	p.growTree(joined)
-	p.inLanes = len(p.literals) >= lanes.Size/4 &&
+	p.inLanes = len(p.literals) >= lanes.ExpStep &&
 		!slices.ContainsFunc(p.literals, func(l literal) bool { return l.not || l.form != forms[ShapeGaussian] })
 	return p
 }
@@ -121,7 +121,7 @@ type fired struct {
 	strength float64
 }
 
-// fuzzify sets each literal's degree. The length of degrees is a multiple of [lanes.Size].
+// fuzzify sets each literal's degree. The length of degrees is a multiple of [lanes.ExpStep].
 func (p *premises) fuzzify(degrees, x []float64) {
 	if !p.inLanes {
 		for i := range p.literals {
@@ -136,9 +136,7 @@ func (p *premises) fuzzify(degrees, x []float64) {
 		degrees[i] = -z * z
 	}
 	clear(degrees[len(p.literals):])
-	for block := range slices.Chunk(degrees, lanes.Size) {
-		lanes.Exps((*lanes.Block)(block))
-	}
+	lanes.Exps(degrees)
 }
 
 // fire sets w.degrees and w.fired.

@@ -3,7 +3,7 @@ package fuzzy
 import (
 	"math"
 
-	"github.com/fnnlab/fnnlab/fnnlib/fuzzy/internal/lanes"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // form is everything that is known of one shape of membership function.

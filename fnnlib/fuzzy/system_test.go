@@ -12,6 +12,7 @@ import (
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
 	"github.com/fnnlab/fnnlab/fnnlib/fuzzy"
+	"github.com/fnnlab/fnnlab/internal/sharedtest"
 )
 
 func definition() fuzzy.Definition {
@@ -140,5 +141,24 @@ func TestWords(t *testing.T) {
 	d.Rules = slices.Repeat(d.Rules, 100)
 	if html := build(t, d).HTML(); strings.Contains(html, "<b>") || !strings.Contains(html, "&lt;b&gt; is Z") || strings.Count(html, "<tr>") != 52 {
 		t.Errorf("got %s", html)
+	}
+}
+
+func TestPredictAllNamesABadRowAnywhere(t *testing.T) {
+	for _, name := range []string{"sugeno16", "mamdani49"} {
+		system := load(t, sharedtest.Path(t, "data/bench/"+name+".fis"))
+		for _, at := range []int{0, 1, 95, 96, 202} {
+			for _, spoil := range []func([]float64) []float64{
+				func(x []float64) []float64 { return x[1:] },
+				func(x []float64) []float64 { return append(x, 0) },
+				func(x []float64) []float64 { return append(x[1:], math.Inf(1)) },
+			} {
+				set := randomRows(system, 203, 1)
+				set.X[at] = spoil(set.X[at])
+				if y, err := system.PredictAll(set); y != nil || err == nil || err.Error() != set.Err().Error() {
+					t.Errorf("%s: got %v, want %v", name, err, set.Err())
+				}
+			}
+		}
 	}
 }
