@@ -1,7 +1,6 @@
 package dfnn
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -66,36 +65,6 @@ func (m *model) setWidth(r rule, input int) float64 {
 	return r.width / (m.units.inputs[input].gain * m.units.reach)
 }
 
-// refit returns the model of the given rules, fitted to the memory and to next.
-func (n *Net) refit(ctx context.Context, rules []rule, u units, p *prior, next sample) (*model, error) {
-	m := n.newModel(rules, u, p)
-	if p != nil {
-		m.factor.Penalise(slices.Repeat([]float64{minRidge}, len(m.weights[0])))
-	}
-	for slot := range n.memory.len() + 1 {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		s := next
-		if slot < n.memory.len() {
-			s = n.memory.at(slot)
-		}
-		scale := 1.0
-		if n.config.HalfLife > 0 {
-			scale = math.Exp2(float64(s.index-next.index) / n.config.HalfLife / 2)
-		}
-		m.system.Fire(m.shares, s.x)
-		m.factor.Queue(m.regressors(s, scale))
-		m.weight += scale * scale
-	}
-	m.factor.Flush()
-	if p != nil {
-		m.regularise(&n.inverse)
-	}
-	m.solve()
-	return m, nil
-}
-
 // update fits one more sample, whose firing strengths are in m.shares.
 func (m *model) update(s sample, fade float64) {
 	if fade < 1 {
@@ -104,7 +73,7 @@ func (m *model) update(s sample, fade float64) {
 			m.ridge[c] *= fade
 		}
 	}
-	m.factor.Add(m.regressors(s, 1))
+	m.factor.Add(m.regressors(s))
 	m.weight = fade*m.weight + 1
 	m.solve()
 }
@@ -117,13 +86,11 @@ func (m *model) clone() *model {
 	return &c
 }
 
-// regressors returns a sample's row of the least-squares problem, times scale.
-func (m *model) regressors(s sample, scale float64) []float64 {
+// regressors returns a sample's row of the least-squares problem.
+func (m *model) regressors(s sample) []float64 {
 	rules := len(m.rules)
-	shares, rest := m.row[:rules], m.row[rules*m.terms:]
-	for j, share := range m.shares {
-		shares[j] = scale * share
-	}
+	shares, rest := m.shares, m.row[rules*m.terms:]
+	copy(m.row, shares)
 	for i, in := range m.units.inputs[:m.terms-1] {
 		v, products := s.x[i], m.row[(i+1)*rules:][:rules]
 		if m.prior == nil {
@@ -135,13 +102,13 @@ func (m *model) regressors(s sample, scale float64) []float64 {
 		for j, share := range shares {
 			products[j] = share * (v - m.rules[j].centre[i]) * in.gain
 		}
-		rest[i+1] = scale * (v - in.origin) * in.gain
+		rest[i+1] = (v - in.origin) * in.gain
 	}
 	if m.prior != nil {
-		rest[0], rest = scale, rest[m.terms:]
+		rest[0], rest = 1, rest[m.terms:]
 	}
 	for k, out := range m.units.outputs {
-		rest[k] = scale * (s.y[k] - out.origin) * out.gain
+		rest[k] = (s.y[k] - out.origin) * out.gain
 	}
 	return m.row
 }

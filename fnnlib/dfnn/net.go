@@ -43,6 +43,7 @@ type Net struct {
 	predicted   []float64
 	copier      copier
 	inverse     gram.Matrix
+	space       refitSpace
 }
 
 // New returns a network with the named inputs and outputs and no rules, ready

@@ -35,29 +35,32 @@ func newPrior(terms int) *prior {
 	return &prior{shared: 1, terms: slices.Repeat([]float64{1}, terms)}
 }
 
-// regularise tunes the prior to the samples in m.factor, and adds it.
-func (m *model) regularise(space *gram.Matrix) {
-	plain, start := m.factor, &prior{shared: m.prior.shared}
+// regularise tunes the prior to the samples, and fits them under it.
+func (r *refitting) regularise() error {
+	m := r.model
+	start := &prior{shared: m.prior.shared}
 	for _, penalty := range m.prior.terms {
 		start.terms = append(start.terms, min(penalty, startRidge))
 	}
-	m.adopt(start, plain)
-	for range tuningSteps {
+	err := r.adopt(start)
+	for step := 0; step < tuningSteps && err == nil; step++ {
 		m.factor.Solve(m.weights)
-		m.adopt(m.retuned(space), plain)
+		err = r.adopt(m.retuned(&r.net.inverse))
 	}
+	return err
 }
 
-// adopt makes m's factor that of plain, which has only minRidge, under a prior.
-func (m *model) adopt(p *prior, plain *lsq.Factor) {
+// adopt makes the model's factor that of the samples under a prior.
+func (r *refitting) adopt(p *prior) (err error) {
+	m := r.model
 	m.prior, m.ridge = p, m.ridge[:0]
 	for _, penalty := range p.terms {
 		m.ridge = append(m.ridge, slices.Repeat([]float64{penalty}, len(m.rules))...)
 	}
 	m.ridge = append(m.ridge, slices.Repeat([]float64{p.shared}, m.terms)...)
-	m.factor = plain.Clone()
-	m.factor.Penalise(m.ridge)
 	floats.AddConst(minRidge, m.ridge)
+	m.factor, err = r.penalised(m.ridge)
+	return err
 }
 
 // noise returns the estimated variance of an output's noise. The added term

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fnnlab/fnnlab/fnnlib/internal/gram"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // rankTolerance is the share of the whole matrix's norm below which a new pivot
@@ -25,7 +26,7 @@ type Factor struct {
 	residuals []float64 // sum of squares for each target
 	norm2     float64   // squared Frobenius norm of A
 
-	block  []float64 // queued rows, a column at a time
+	block  []lanes.Block // queued rows, by column
 	queued int
 	space  []float64 // for leastNorm
 	order  []int     // for leastNorm
@@ -34,6 +35,24 @@ type Factor struct {
 // New returns the factor of a problem with no rows yet.
 func New(columns, targets int) *Factor {
 	return &Factor{columns: columns, targets: targets, rows: make([][]float64, columns), residuals: make([]float64, targets)}
+}
+
+// FromNormal returns the factor whose normal equations, with the targets last,
+// are in m. It overwrites m, which must be well-conditioned.
+func FromNormal(m *gram.Matrix, columns, targets int) *Factor {
+	f := New(columns, targets)
+	for k := range columns {
+		f.norm2 += m.Row(k)[0]
+	}
+	m.Eliminate(columns)
+	for k := range f.rows {
+		f.rows[k] = m.Row(k)
+	}
+	for t := range f.residuals {
+		f.residuals[t] = m.Row(columns + t)[0]
+	}
+	f.rank = columns
+	return f.Clone()
 }
 
 // Clone returns an independent copy, without any rows still queued.
@@ -70,51 +89,6 @@ func (f *Factor) Add(row []float64) {
 	for t, miss := range row[f.columns:] {
 		f.residuals[t] += miss * miss
 	}
-}
-
-// Queue is Add for many rows in a row, and several times faster. Call Flush
-// after the last.
-func (f *Factor) Queue(row []float64) {
-	// Only rotations keep the rank exact.
-	if f.rank < f.columns {
-		f.Add(row)
-		return
-	}
-	if f.block == nil {
-		f.block = make([]float64, len(row)*blockRows)
-	}
-	f.norm2 += floats.Dot(row[:f.columns], row[:f.columns])
-	for c, v := range row {
-		f.block[c*blockRows+f.queued] = v
-	}
-	if f.queued++; f.queued == blockRows {
-		f.Flush()
-	}
-}
-
-// Flush takes in the queued rows, by one Householder reflection per column.
-func (f *Factor) Flush() {
-	if f.queued == 0 {
-		return
-	}
-	for k, pivot := range f.rows {
-		v := f.block[k*blockRows:][:blockRows]
-		below := floats.Dot(v, v)
-		if below == 0 {
-			continue
-		}
-		length := math.Copysign(math.Sqrt(pivot[0]*pivot[0]+below), pivot[0])
-		head := pivot[0] + length
-		floats.Scale(1/head, v)
-		reflect(pivot[1:], f.block[k*blockRows:], head/length)
-		pivot[0] = -length
-	}
-	for t := range f.residuals {
-		misses := f.block[(f.columns+t)*blockRows:][:blockRows]
-		f.residuals[t] += floats.Dot(misses, misses)
-	}
-	clear(f.block)
-	f.queued = 0
 }
 
 // Penalise adds Σ ridge[k]·x_k² to what is minimised.

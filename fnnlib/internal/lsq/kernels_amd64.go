@@ -1,6 +1,10 @@
 package lsq
 
-import "golang.org/x/sys/cpu"
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
+)
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
@@ -12,16 +16,27 @@ func rotate(a, b []float64, c, s float64) {
 	rotateAVX2(a, b[:len(a)], c, s)
 }
 
-func reflect(top, block []float64, tau float64) {
+func squares(block []lanes.Block, top int) float64 {
+	if !hasAVX2 || len(block) == 0 {
+		return squaresPortable(block, top)
+	}
+	return squaresAVX2(&bandOf(&block[0], top)[0], len(block))
+}
+
+func reflect(heads []float64, block []lanes.Block, top int, scale, tau float64) {
 	if !hasAVX2 {
-		reflectPortable(top, block, tau)
+		reflectPortable(heads, block, top, scale, tau)
 		return
 	}
-	reflectAVX2(top, block[:(len(top)+1)*blockRows], tau)
+	_ = block[len(heads)]
+	reflectAVX2(heads, &bandOf(&block[0], top)[0], scale, tau)
 }
+
+//go:noescape
+func squaresAVX2(band *float64, columns int) float64
 
 //go:noescape
 func rotateAVX2(a, b []float64, c, s float64)
 
 //go:noescape
-func reflectAVX2(top, block []float64, tau float64)
+func reflectAVX2(heads []float64, band *float64, scale, tau float64)

@@ -64,39 +64,73 @@ done:
 	VMOVUPD      Y14, (at+32)(DI); \
 	VMOVUPD      Y15, (at+64)(DI)
 
-// func reflectAVX2(top, block []float64, tau float64)
-TEXT ·reflectAVX2(SB), NOSPLIT, $0-56
-	MOVQ top_base+0(FP), SI
-	MOVQ top_len+8(FP), CX
-	MOVQ block_base+24(FP), DI
-	LOAD(0, Y0, Y1, Y2)
-	LOAD(96, Y3, Y4, Y5)
-	LOAD(192, Y6, Y7, Y8)
-	LOAD(288, Y9, Y10, Y11)
+#define SCALE(at, a, b, c) \
+	VMULPD (at)(DI), Y12, a;    \
+	VMULPD (at+32)(DI), Y12, b; \
+	VMULPD (at+64)(DI), Y12, c
+
+// TOTAL sums Y12, Y13 and Y14 into the first value of X12.
+#define TOTAL \
+	VADDPD       Y13, Y12, Y12; \
+	VADDPD       Y14, Y12, Y12; \
+	VEXTRACTF128 $1, Y12, X13;  \
+	VADDPD       X13, X12, X12; \
+	VPERMILPD    $1, X12, X13;  \
+	VADDSD       X13, X12, X12
+
+// The bytes from one column to the next: those of a lanes.Block.
+#define STRIDE 768
+
+// func squaresAVX2(band *float64, columns int) float64
+TEXT ·squaresAVX2(SB), NOSPLIT, $0-24
+	MOVQ   band+0(FP), DI
+	MOVQ   columns+8(FP), CX
+	VXORPD Y12, Y12, Y12
+	VXORPD Y13, Y13, Y13
+	VXORPD Y14, Y14, Y14
+
+column:
+	LOAD(0, Y0, Y1, Y2); DOT(0, Y0, Y1, Y2)
+	LOAD(96, Y0, Y1, Y2); DOT(96, Y0, Y1, Y2)
+	LOAD(192, Y0, Y1, Y2); DOT(192, Y0, Y1, Y2)
+	LOAD(288, Y0, Y1, Y2); DOT(288, Y0, Y1, Y2)
+	ADDQ   $STRIDE, DI
+	DECQ   CX
+	JNZ    column
+	TOTAL
+	VMOVSD X12, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func reflectAVX2(heads []float64, band *float64, scale, tau float64)
+TEXT ·reflectAVX2(SB), NOSPLIT, $0-48
+	MOVQ         heads_base+0(FP), SI
+	MOVQ         heads_len+8(FP), CX
+	MOVQ         band+24(FP), DI
+	VBROADCASTSD scale+32(FP), Y12
+	SCALE(0, Y0, Y1, Y2)
+	SCALE(96, Y3, Y4, Y5)
+	SCALE(192, Y6, Y7, Y8)
+	SCALE(288, Y9, Y10, Y11)
 
 column:
 	TESTQ CX, CX
 	JZ    done
-	ADDQ  $384, DI
+	ADDQ  $STRIDE, DI
 
-	// s = tau·(top + v·column)
+	// s = tau·(head + v·column)
 	VMULPD       (DI), Y0, Y12
 	VMULPD       32(DI), Y1, Y13
 	VMULPD       64(DI), Y2, Y14
 	DOT(96, Y3, Y4, Y5)
 	DOT(192, Y6, Y7, Y8)
 	DOT(288, Y9, Y10, Y11)
-	VADDPD       Y13, Y12, Y12
-	VADDPD       Y14, Y12, Y12
-	VEXTRACTF128 $1, Y12, X13
-	VADDPD       X13, X12, X12
-	VPERMILPD    $1, X12, X13
-	VADDSD       X13, X12, X12
+	TOTAL
 	VMOVSD       (SI), X13
 	VADDSD       X13, X12, X12
-	VMULSD       tau+48(FP), X12, X12
+	VMULSD       tau+40(FP), X12, X12
 
-	// top -= s; column -= s·v
+	// head -= s; column -= s·v
 	VSUBSD       X12, X13, X13
 	VMOVSD       X13, (SI)
 	VBROADCASTSD X12, Y12

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/fnnlab/fnnlab/fnnlib/internal/gram"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 func normals(rng *rand.Rand, n int) []float64 {
@@ -100,14 +101,44 @@ func TestKernelsMatchPortableOnes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	for n := range 14 {
 		// The last value lies past what the kernels may touch.
-		got := normals(rng, n+(n+1)*blockRows+1)
-		want, end := slices.Clone(got), len(got)-1
-		rotate(got[:n], got[n:end], 0.6, 0.8)
-		rotatePortable(want[:n], want[n:end], 0.6, 0.8)
-		reflect(got[:n], got[n:end], 0.04)
-		reflectPortable(want[:n], want[n:end], 0.04)
+		got := normals(rng, 2*n+1)
+		want := slices.Clone(got)
+		rotate(got[:n], got[n:2*n], 0.6, 0.8)
+		rotatePortable(want[:n], want[n:2*n], 0.6, 0.8)
+
+		block, top := make([]lanes.Block, n+2), n%2*bandRows
+		for c := range block {
+			copy(block[c][:], normals(rng, lanes.Size))
+		}
+		wantBlock := slices.Clone(block)
+		reflect(got[:n], block[:n+1], top, 0.7, 0.04)
+		reflectPortable(want[:n], wantBlock[:n+1], top, 0.7, 0.04)
+		got, want = append(got, squares(block[1:], top)), append(want, squaresPortable(wantBlock[1:], top))
+		for c := 1; c < len(block); c++ {
+			got, want = append(got, block[c][:]...), append(want, wantBlock[c][:]...)
+		}
 		if !floats.EqualApprox(got, want, 1e-13) {
 			t.Errorf("length %d: got %v, want %v", n, got, want)
 		}
+	}
+}
+
+func TestFromNormalAgainstReflections(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	a, b := randomMatrix(rng, 70, 9), randomMatrix(rng, 70, 2)
+	var normal gram.Matrix
+	normal.Reset(11)
+	for i := range 70 {
+		copy(normal.Next(), slices.Concat(a.RawRowView(i), b.RawRowView(i)))
+	}
+	normal.Flush()
+	figures := func(f *Factor) []float64 {
+		f.Add(slices.Repeat([]float64{1}, 11))
+		x := [][]float64{make([]float64, 9), make([]float64, 9)}
+		f.Solve(x)
+		return append(slices.Concat(x...), f.Residual(0), f.Residual(1), f.LogDet(), f.Explained(3), f.norm2)
+	}
+	if got, want := figures(FromNormal(&normal, 9, 2)), figures(factorOf(a, b, (*Factor).Queue)); !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
