@@ -11,11 +11,14 @@ import (
 
 var (
 	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
-	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ //nolint:unused // the assembly reads it
+	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ // the assembly reads it
 )
 
-// Size is the number of rows in a block, and ExpStep the fewest values that [Exps] takes.
-const Size, ExpStep = 96, 16
+// Size is the number of rows in a block.
+const Size = 96
+
+// ExpStep is the fewest values that [Exps] takes.
+const ExpStep = 16
 
 // Block holds one value for each of Size rows.
 type Block [Size]float64

@@ -1,12 +1,8 @@
 package canvas
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
-	"hash/crc32"
 	"image"
-	"image/png"
 	"math"
 	"slices"
 
@@ -31,27 +27,22 @@ func (d *Drawing) PNG(dpi float64) ([]byte, error) {
 	toPixels := scaling(width/d.size.X.Points(), height/d.size.Y.Points()).times(d.fromTop())
 	r := rasteriser{gg.NewContextForRGBA(img), img, toPixels}
 	r.SetLineCapButt()
-	for _, m := range d.marks {
+	marks := d.marks
+	if len(marks) > 0 && d.coveredBy(marks[0]) { // copying is far quicker than rasterising
+		draw.Draw(img, img.Rect, image.NewUniform(marks[0].color), image.Point{}, draw.Src)
+		marks = marks[1:]
+	}
+	for _, m := range marks {
 		if err := r.mark(m); err != nil {
 			return nil, err
 		}
 	}
-	var out bytes.Buffer
-	if err := png.Encode(&out, img); err != nil {
-		return nil, err
-	}
-	return withResolution(out.Bytes(), dpi), nil
+	return encodePNG(img, dpi)
 }
 
-// withResolution adds the pHYs chunk, from which LaTeX and Word take the figure's size.
-func withResolution(encoded []byte, dpi float64) []byte {
-	const afterHeader, metresPerInch = 33, 0.0254
-	perMetre := uint32(math.Round(dpi / metresPerInch))
-	chunk := []byte("\x00\x00\x00\x09pHYs")
-	chunk = binary.BigEndian.AppendUint32(chunk, perMetre)
-	chunk = append(binary.BigEndian.AppendUint32(chunk, perMetre), 1)
-	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
-	return slices.Insert(encoded, afterHeader, chunk...)
+// coveredBy reports whether a mark fills the whole page.
+func (d *Drawing) coveredBy(m mark) bool {
+	return m.kind == filled && slices.Equal(m.path, segments(vg.Rectangle{Max: d.size}.Path(), scaling(1, 1)))
 }
 
 type rasteriser struct {
