@@ -14,6 +14,7 @@ const (
 	lastSteepness  = 5000 // before the exact step
 	rounds         = 10   // of restarts
 	patience       = 4    // rounds in a row that may gain little
+	mostInView     = 32   // places of other outputs that a restart refits, or each would refit most of a large net
 	solved         = 1e-5 // a mean error at which an output is left alone
 )
 
@@ -35,17 +36,19 @@ func (p problem) steepen(from float64) error {
 // never wins its place, has no gradient; only a fresh start brings it back.
 type search struct {
 	*trainer
-	misses []float64 // by output
-	f      float64
-	cones  [][]bool // by output, the places that it depends on
+	marks    [][]float64 // by row and place
+	revision *revision
+	misses   []float64 // by output
+	f        float64
+	cones    [][]bool // by output, the places that it depends on
 }
 
 func (t *trainer) anneal() error {
 	if size := len(t.net.theta); size > MaxAnnealed {
 		return fmt.Errorf("%d parameters are past the annealed method's limit of %d; use petri.Paper, with Together", size, MaxAnnealed)
 	}
-	s := search{trainer: t}
-	s.misses, s.f = t.misses()
+	s := search{trainer: t, marks: t.allMarks(), revision: t.net.newRevision()}
+	s.misses, s.f = t.misses(s.marks)
 	for _, p := range t.net.outputs {
 		s.cones = append(s.cones, t.net.cone(p))
 	}
@@ -83,13 +86,33 @@ func (s *search) try(change func() error) error {
 	if err := change(); err != nil {
 		return err
 	}
-	if misses, f := s.problem.misses(); badness(misses) < badness(s.misses) {
+	changed := s.net.changedFrom(before)
+	revise := func() {
+		for _, marks := range s.marks {
+			s.revision.spread(marks, changed...)
+		}
+	}
+	revise()
+	if misses, f := s.problem.misses(s.marks); badness(misses) < badness(s.misses) {
 		s.misses, s.f = misses, f
 	} else {
 		copy(s.net.theta, before)
+		revise()
 	}
 	s.report(s.net.theta, s.f, 0)
 	return nil
+}
+
+// changedFrom lists the transitions whose values differ from those in theta.
+func (n *Net) changedFrom(theta []float64) (changed []int) {
+	for t, nd := range n.nodes {
+		arcs, confidence, threshold := nd.firstArc+len(nd.inputs), n.arcs+t, n.arcs+len(n.nodes)+t
+		if !slices.Equal(theta[nd.firstArc:arcs], n.theta[nd.firstArc:arcs]) ||
+			theta[confidence] != n.theta[confidence] || theta[threshold] != n.theta[threshold] {
+			changed = append(changed, t)
+		}
+	}
+	return changed
 }
 
 // round restarts each wrong output, then lets all parameters settle together.
@@ -107,7 +130,7 @@ func (s *search) round() error {
 
 // restart draws anew some of the transitions that output o depends on, and fits that part of the net.
 func (s *search) restart(o int) error {
-	part, origins, err := s.part(s.freePlaces(o))
+	part, origins, err := s.part(s.freePlaces(o), s.marks)
 	if err != nil {
 		return err
 	}
@@ -138,11 +161,22 @@ func (s *search) restart(o int) error {
 // with a much better output is either held, or refitted with that output in view.
 func (s *search) freePlaces(o int) []bool {
 	free, hold := slices.Clone(s.cones[o]), s.rng.IntN(2) == 0
+	own := slices.DeleteFunc(slices.Clone(s.net.order), func(p int) bool { return !free[p] })
+	size := len(own)
 	for other, cone := range s.cones {
-		shares := slices.ContainsFunc(s.net.order, func(p int) bool { return cone[p] && s.cones[o][p] })
-		if !shares || s.misses[other] >= s.misses[o]/2 {
+		if s.misses[other] >= s.misses[o]/2 || !slices.ContainsFunc(own, func(p int) bool { return cone[p] }) {
 			continue
 		}
+		added := 0
+		for p, in := range cone {
+			if in && !free[p] {
+				added++
+			}
+		}
+		if !hold && size+added > len(own)+mostInView {
+			continue
+		}
+		size += added
 		for p, in := range cone {
 			if in {
 				free[p] = !hold

@@ -4,18 +4,27 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/fnnlab/fnnlab/fnnlib/data"
 )
 
-// misses returns the mean size of each output's error under exact reasoning, and the error f.
-func (p problem) misses() (sizes []float64, f float64) {
+// allMarks returns the mark of every place in each row, under exact reasoning.
+func (p problem) allMarks() [][]float64 {
 	n := p.net
-	marks, sent := make([]float64, len(n.places)), make([]float64, len(n.nodes))
-	sizes = make([]float64, len(n.outputs))
+	marks, sent := data.NewRows(len(p.set.X), len(n.places)), make([]float64, len(n.nodes))
+	for row, x := range p.set.X {
+		n.reason(x, marks[row], sent)
+	}
+	return marks
+}
+
+// misses returns the mean size of each output's error, and the error f.
+func (p problem) misses(marks [][]float64) (sizes []float64, f float64) {
+	sizes = make([]float64, len(p.net.outputs))
 	perRow := 1 / float64(len(p.set.X))
-	for i, x := range p.set.X {
-		n.reason(x, marks, sent)
-		for o, place := range n.outputs {
-			e := marks[place] - p.set.Y[i][o]
+	for i, y := range p.set.Y {
+		for o, place := range p.net.outputs {
+			e := marks[i][place] - y[o]
 			sizes[o] += math.Abs(e) * perRow
 			f += e * e * perRow / 2
 		}
@@ -34,31 +43,34 @@ type vote struct {
 func (p problem) cutThresholds() error {
 	n := p.net
 	_, _, thresholds := n.split(n.theta)
-	marks, sent := make([]float64, len(n.places)), make([]float64, len(n.nodes))
-	miss := func(row int) (sum float64) {
-		n.reason(p.set.X[row], marks, sent)
-		for o, place := range n.outputs {
-			sum += math.Abs(marks[place] - p.set.Y[row][o])
-		}
-		return sum
-	}
+	marks, change := p.allMarks(), n.newRevision()
 	var votes []vote
 	for t, was := range thresholds {
+		if err := p.ctx.Err(); err != nil {
+			return err
+		}
 		votes = votes[:0]
-		for row := range p.set.X {
-			if err := n.poll(row, p.ctx.Err); err != nil {
-				return err
+		for row, marks := range marks {
+			level, value := n.fire(t, marks)
+			if !(value > 0) {
+				continue
 			}
-			thresholds[t] = 0
-			firing := miss(row)
-			if level, value := n.fire(t, marks); value > 0 {
-				thresholds[t] = math.Inf(1)
-				if gain := firing - miss(row); gain != 0 {
-					votes = append(votes, vote{level, gain})
-				}
+			opposite, sign := 0.0, 1.0
+			if thresholds[t] = was; n.enabled(t, level) {
+				opposite, sign = math.Inf(1), -1
+			}
+			thresholds[t] = opposite
+			change.spread(marks, t)
+			if gain := sign * change.addedMiss(marks, p.set.Y[row]); gain != 0 {
+				votes = append(votes, vote{level, gain})
+			}
+			change.undo(marks)
+		}
+		if thresholds[t] = bestCut(votes, was); thresholds[t] != was {
+			for _, marks := range marks {
+				change.spread(marks, t)
 			}
 		}
-		thresholds[t] = bestCut(votes, was)
 	}
 	return nil
 }

@@ -31,7 +31,7 @@ func (t *trainer) descend() (err error) {
 	n := t.net
 	vector := func() []float64 { return make([]float64, len(n.theta)) }
 	d := descent{
-		trainer: t, pass: n.newPass(n.theta, t.Steepness),
+		trainer: t, pass: n.newPass(t.set.Len(), t.Steepness),
 		before: vector(), step: vector(), gradient: vector(), previousGradient: vector(), nextGradient: vector(),
 	}
 	d.low, d.high = n.bounds()

@@ -16,8 +16,10 @@ type graph struct {
 	nodes           []node
 	arcs            int     // into transitions
 	senders         [][]int // by place, the transitions that conclude it
+	readers         [][]int // by place, the transitions that read it
 	inputs, outputs []int
 	order           []int // the concluded places, each after all that it depends on
+	position        []int // by place, its index in order, or -1 for an input
 	steps           int
 }
 
@@ -31,7 +33,6 @@ type node struct {
 
 func newGraph(transitions []Transition, where func(t int) string) (*graph, error) {
 	g := &graph{index: make(map[string]int, len(transitions)), nodes: make([]node, len(transitions))}
-	var readers [][]int
 	// link adds t to the list of a place, which it creates on first sight.
 	link := func(lists *[][]int, name string, t int) (int, error) {
 		p, known := g.index[name]
@@ -41,7 +42,7 @@ func newGraph(transitions []Transition, where func(t int) string) (*graph, error
 			}
 			p = len(g.places)
 			g.index[name], g.places = p, append(g.places, name)
-			readers, g.senders = append(readers, nil), append(g.senders, nil)
+			g.readers, g.senders = append(g.readers, nil), append(g.senders, nil)
 		}
 		list := (*lists)[p]
 		if len(list) > 0 && list[len(list)-1] == t {
@@ -55,7 +56,7 @@ func newGraph(transitions []Transition, where func(t int) string) (*graph, error
 		nd := node{inputs: ends[:len(transition.Inputs)], outputs: ends[len(transition.Inputs):], firstArc: g.arcs, lead: -1}
 		var err error
 		for i, arc := range transition.Inputs {
-			if nd.inputs[i], err = link(&readers, arc.Place, t); err != nil {
+			if nd.inputs[i], err = link(&g.readers, arc.Place, t); err != nil {
 				return nil, err
 			}
 		}
@@ -70,11 +71,11 @@ func newGraph(transitions []Transition, where func(t int) string) (*graph, error
 		if len(g.senders[p]) == 0 {
 			g.inputs = append(g.inputs, p)
 		}
-		if len(readers[p]) == 0 {
+		if len(g.readers[p]) == 0 {
 			g.outputs = append(g.outputs, p)
 		}
 	}
-	if waiting := g.sort(readers); len(g.order)+len(g.inputs) < len(g.places) {
+	if waiting := g.sort(); len(g.order)+len(g.inputs) < len(g.places) {
 		return nil, g.cycle(waiting, where)
 	}
 	return g, nil
@@ -83,9 +84,10 @@ func newGraph(transitions []Transition, where func(t int) string) (*graph, error
 // sort orders the places by Kahn's algorithm, and returns how many senders each
 // still waits for: none, unless there is a cycle. It keeps to the order of the
 // rules where it can, so that reasoning reads memory in sequence.
-func (g *graph) sort(readers [][]int) []int {
+func (g *graph) sort() []int {
 	waiting, read := make([]int, len(g.places)), make([]int, len(g.nodes))
 	depth := make([]int, len(g.places))
+	g.position = slices.Repeat([]int{-1}, len(g.places))
 	for p, senders := range g.senders {
 		waiting[p] = len(senders)
 	}
@@ -98,7 +100,7 @@ func (g *graph) sort(readers [][]int) []int {
 			p := ready[len(ready)-1]
 			ready = ready[:len(ready)-1]
 			g.appendToOrder(p)
-			for _, t := range readers[p] {
+			for _, t := range g.readers[p] {
 				nd := &g.nodes[t]
 				nd.step = max(nd.step, depth[p]+1)
 				if read[t]++; read[t] < len(nd.inputs) {
@@ -119,7 +121,7 @@ func (g *graph) sort(readers [][]int) []int {
 
 func (g *graph) appendToOrder(p int) {
 	if len(g.senders[p]) > 0 {
-		g.order = append(g.order, p)
+		g.position[p], g.order = len(g.order), append(g.order, p)
 	}
 	for _, t := range g.senders[p] {
 		if g.nodes[t].lead < 0 {

@@ -2,9 +2,7 @@ package petri
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/lapack/gonum"
+	"slices"
 )
 
 // marquardt takes bounded Levenberg-Marquardt steps on the smooth net. An error
@@ -17,105 +15,97 @@ type marquardt struct {
 	low, high []float64
 	damping   float64
 
-	normal, factor              []float64 // JᵀJ and its damped Cholesky factor, upper triangles
-	gradient, row, step, before []float64
-	touched                     []int
-	values                      []float64
+	// The unknowns are the parameters in the order in which pass.backward reaches
+	// them, which also keeps the factor of the normal equations sparse.
+	parameter      []int // by unknown
+	firstUnknown   []int // by transition
+	normal         *normal
+	gradient, step []float64 // by unknown
+	row, before    []float64 // by parameter
+	entries        []entry
 }
 
 func newMarquardt(p problem) *marquardt {
-	size := len(p.net.theta)
+	n, size := p.net, len(p.net.theta)
 	vector := func() []float64 { return make([]float64, size) }
-	return &marquardt{
-		problem: p, pass: p.net.newPass(p.net.theta, 1),
-		normal: make([]float64, size*size), factor: make([]float64, size*size),
+	m := &marquardt{
+		problem: p, pass: n.newPass(p.set.Len(), 1), firstUnknown: make([]int, len(n.nodes)), normal: newNormal(size),
 		gradient: vector(), row: vector(), step: vector(), before: vector(),
 	}
+	for _, place := range slices.Backward(n.order) {
+		for _, t := range n.senders[place] {
+			if nd := n.nodes[t]; nd.lead == place {
+				m.firstUnknown[t] = len(m.parameter)
+				for i := range nd.inputs {
+					m.parameter = append(m.parameter, nd.firstArc+i)
+				}
+				m.parameter = append(m.parameter, n.arcs+t, n.arcs+len(n.nodes)+t)
+			}
+		}
+	}
+	return m
 }
 
 // cost returns the mean cost of the rows. If asked, it also linearises the
 // errors: JᵀJ and Jᵀe, with each row weighted as its cost requires.
 func (m *marquardt) cost(linearise bool) (float64, error) {
 	if linearise {
-		clear(m.normal)
+		m.normal.clear()
 		clear(m.gradient)
 	}
 	s, sum := m.pass, 0.0
 	perRow := 1 / float64(len(m.set.X))
-	for i, x := range m.set.X {
-		if err := s.poll(i, m.ctx.Err); err != nil {
+	for first := 0; first < len(m.set.X); first += s.rows {
+		if err := m.ctx.Err(); err != nil {
 			return 0, err
 		}
-		s.forward(x)
+		s.forward(m.set.X[first:])
 		for o, p := range s.outputs {
-			e := s.marks[p] - m.set.Y[i][o]
-			size := math.Sqrt(e*e + m.knee*m.knee)
-			sum += size - m.knee
-			if linearise && s.marks[p] > 1e-7 { // behind a shut gate, the row of J is as good as 0
-				s.markSlope[p] = 1
-				s.backward(m.row)
-				m.addRow(e, perRow*m.knee/size)
+			for row, mark := range s.of(s.marks, p) {
+				e := mark - m.set.Y[first+row][o]
+				size := math.Sqrt(e*e + m.knee*m.knee)
+				sum += size - m.knee
+				if linearise && mark > 1e-7 { // behind a shut gate, the row of J is as good as 0
+					s.addSlope(p, 1)
+					s.backward(row, m.row)
+					m.addRow(e, perRow*m.knee/size)
+				}
 			}
 		}
 	}
 	return sum * perRow, nil
 }
 
-// addRow takes in and clears a row of J. An output depends on few parameters, so only those are visited.
+// addRow takes in and clears a row of J.
 func (m *marquardt) addRow(e, weight float64) {
-	s, size := m.pass, len(m.row)
-	m.touched, m.values = m.touched[:0], m.values[:0]
-	take := func(i int) {
-		if v := m.row[i]; math.Abs(v) > 1e-6 && m.low[i] < m.high[i] {
-			m.touched, m.values = append(m.touched, i), append(m.values, v)
-		}
-		m.row[i] = 0
-	}
-	for _, t := range s.reached {
-		for i := range s.nodes[t].inputs {
-			take(s.nodes[t].firstArc + i)
-		}
-		take(s.arcs + t)
-		take(s.arcs + len(s.nodes) + t)
-	}
-	for a, i := range m.touched {
-		v, line := m.values[a]*weight, m.normal[i*size:][:size]
-		m.gradient[i] += v * e
-		values := m.values[a:]
-		for b, j := range m.touched[a:] {
-			line[j] += v * values[b] // on either side of the diagonal; solve adds the two
+	entries := m.entries[:0]
+	for _, t := range m.pass.reached {
+		first := m.firstUnknown[t]
+		for k, i := range m.parameter[first:][:len(m.net.nodes[t].inputs)+2] {
+			if v := m.row[i]; math.Abs(v) > 1e-6 && m.low[i] < m.high[i] {
+				entries = append(entries, entry{first + k, v})
+				m.gradient[first+k] += v * weight * e
+			}
+			m.row[i] = 0
 		}
 	}
+	m.normal.add(entries, weight)
+	m.entries = entries
 }
 
 // solve puts the damped step into the net. Parameters that press on a bound stay there.
 func (m *marquardt) solve() bool {
-	size := len(m.row)
-	free := m.touched[:0]
-	for i, v := range m.before {
-		if g := m.gradient[i]; g > 0 && v > m.low[i] || g < 0 && v < m.high[i] {
-			free = append(free, i)
+	clear(m.step)
+	for k, i := range m.parameter {
+		if g, v := m.gradient[k], m.before[i]; g > 0 && v > m.low[i] || g < 0 && v < m.high[i] {
+			m.step[k] = -g
 		}
 	}
-	m.touched = free
-	count := len(free)
-	if count == 0 {
+	if !m.normal.solve(m.step, m.damping) {
 		return false
 	}
-	for a, i := range free {
-		m.step[a] = -m.gradient[i]
-		m.factor[a*count+a] = m.normal[i*size+i] + m.damping
-		for b := a + 1; b < count; b++ {
-			m.factor[a*count+b] = m.normal[i*size+free[b]] + m.normal[free[b]*size+i]
-		}
-	}
-	var lapack gonum.Implementation
-	if !lapack.Dpotf2(blas.Upper, count, m.factor, count) {
-		return false
-	}
-	lapack.Dpotrs(blas.Upper, count, 1, m.factor, count, m.step, 1)
-	for a, i := range free {
-		m.net.theta[i] = min(max(m.before[i]+m.step[a], m.low[i]), m.high[i])
+	for k, i := range m.parameter {
+		m.net.theta[i] = min(max(m.before[i]+m.step[k], m.low[i]), m.high[i])
 	}
 	return true
 }

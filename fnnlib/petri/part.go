@@ -29,9 +29,9 @@ func (g *graph) cone(place int) []bool {
 }
 
 // part cuts out the transitions that conclude the free places, each of which must
-// lead to a free output. The marks of the other places become inputs. origins
-// holds each transition's index in the whole net.
-func (p problem) part(free []bool) (part problem, origins []int, err error) {
+// lead to a free output. The marks of the other places, by row, become inputs.
+// origins holds each transition's index in the whole net.
+func (p problem) part(free []bool, marks [][]float64) (part problem, origins []int, err error) {
 	n := p.net
 	var transitions []Transition
 	for t := range n.nodes {
@@ -53,11 +53,9 @@ func (p problem) part(free []bool) (part problem, origins []int, err error) {
 	for _, name := range sub.Outputs() {
 		outputs = append(outputs, slices.Index(n.outputs, n.index[name]))
 	}
-	marks, sent := make([]float64, len(n.places)), make([]float64, len(n.nodes))
-	for row, x := range p.set.X {
-		n.reason(x, marks, sent)
+	for row := range p.set.X {
 		for i, place := range inputs {
-			set.X[row][i] = marks[place]
+			set.X[row][i] = marks[row][place]
 		}
 		for i, o := range outputs {
 			set.Y[row][i] = p.set.Y[row][o]

@@ -28,7 +28,7 @@ func logPowerVector(dst, x *Block, centre, scale, unit, power, most float64)
 func gatherVector(columns []Block, rows [][]float64) (ok bool)
 
 //go:noescape
-func logisticVector(dst *Block)
+func logisticVector(dst []float64)
 
 //go:noescape
 func wholeBellVector(dst, x *Block, centre, scale, unitPower float64, slope int)

@@ -3,7 +3,11 @@
 
 // A block is 768 bytes. AX is the offset in it.
 #define BLOCK 768
-#define NEXT(vectors, label) ADDQ $(vectors*W), AX; CMPQ AX, $BLOCK; JLT label; VZEROUPPER; RET
+#define UNTIL(end, vectors, label) ADDQ $(vectors*W), AX; CMPQ AX, end; JLT label; VZEROUPPER; RET
+#define NEXT(vectors, label) UNTIL($BLOCK, vectors, label)
+
+// VALUES loads the slice dst, with its bytes in CX.
+#define VALUES MOVQ dst_base+0(FP), DI; MOVQ dst_len+8(FP), CX; SHLQ $3, CX
 
 // One step of Horner's rule for two vectors: V2 = V2·V0 + c and V3 = V3·V1 + c.
 #define HORNER(c) VBROADCASTSD c, V6; VFMADD213PD V6, V0, V2; VFMADD213PD V6, V1, V3
@@ -49,9 +53,7 @@ loop:
 
 // func expVector(dst []float64)
 KERNEL(·expVector, ·expWide, 24)
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         dst_len+8(FP), CX
-	SHLQ         $3, CX
+	VALUES
 	LEAQ         ·expConstants(SB), BX
 	VBROADCASTSD 0(BX), V8
 	VBROADCASTSD 8(BX), V9
@@ -73,11 +75,7 @@ loop:
 	HORNER(88(BX)); HORNER(96(BX)); HORNER(104(BX))
 	SCALE(0, V2, V4)
 	SCALE(W, V3, V5)
-	ADDQ $(2*W), AX
-	CMPQ AX, CX
-	JLT  loop
-	VZEROUPPER
-	RET
+	UNTIL(CX, 2, loop)
 
 // BELL loads the arguments of the first two passes of a bell. V3 is the least m,
 // and adding the bits in V15 takes that to 1.
@@ -152,9 +150,9 @@ loop:
 	JOIN(0, V2); JOIN(W, V3); JOIN(2*W, V8); JOIN(3*W, V9)
 	NEXT(4, loop)
 
-// func logisticVector(dst *Block)
-KERNEL(·logisticVector, ·logisticWide, 8)
-	MOVQ         dst+0(FP), DI
+// func logisticVector(dst []float64)
+KERNEL(·logisticVector, ·logisticWide, 24)
+	VALUES
 	VBROADCASTSD ·logisticConstants+0(SB), V6
 	VBROADCASTSD ·logisticConstants+8(SB), V7
 	VBROADCASTSD ·logisticConstants+16(SB), V8
@@ -192,7 +190,7 @@ loop:
 	VFMADD213PD  V5, V1, V3
 	VDIVPD       V3, V5, V5
 	VMOVUPD      V5, (DI)(AX*1)
-	NEXT(1, loop)
+	UNTIL(CX, 1, loop)
 
 // func wholeBellVector(dst, x *Block, centre, scale, unitPower float64, slope int)
 KERNEL(·wholeBellVector, ·wholeBellWide, 48)

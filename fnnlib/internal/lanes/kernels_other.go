@@ -9,7 +9,7 @@ func expVector(dst []float64)                                                   
 func logArgumentVector(dst, x *Block, centre, scale, unit float64)                     {}
 func logPowerVector(dst, x *Block, centre, scale, unit, power, most float64)           {}
 func gatherVector(columns []Block, rows [][]float64) (ok bool)                         { return false }
-func logisticVector(dst *Block)                                                        {}
+func logisticVector(dst []float64)                                                        {}
 func wholeBellVector(dst, x *Block, centre, scale, unitPower float64, slope int)       {}
 func sumVector(dst, a, b *Block)                                                       {}
 func differenceVector(dst, a, b *Block)                                                {}

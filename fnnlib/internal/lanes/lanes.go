@@ -17,7 +17,7 @@ var (
 // Size is the number of rows in a block.
 const Size = 96
 
-// ExpStep is the fewest values that [Exps] takes.
+// ExpStep is how many values [Exps] takes at once.
 const ExpStep = 16
 
 // Block holds one value for each of Size rows.
@@ -57,15 +57,25 @@ func Gaussians(dst, x *Block, centre, width float64) {
 	}
 }
 
-// Exps sets each value to its exponential, as [Gaussian] takes it. Their number
-// is a multiple of [ExpStep].
+// Exps sets each value to its exponential, as [Gaussian] takes it.
 func Exps(values []float64) {
-	if hasAVX2 && len(values) >= ExpStep {
-		expVector(values[:len(values)/ExpStep*ExpStep])
-		return
+	if whole := len(values) &^ (ExpStep - 1); hasAVX2 && whole > 0 {
+		expVector(values[:whole])
+		values = values[whole:]
 	}
 	for i, v := range values {
 		values[i] = exp(v)
+	}
+}
+
+// Logistics sets each value t to 1/(1 + 2^t).
+func Logistics(values []float64) {
+	if whole := len(values) &^ 7; hasAVX2 && whole > 0 {
+		logisticVector(values[:whole])
+		values = values[whole:]
+	}
+	for i, v := range values {
+		values[i] = logistic(v)
 	}
 }
 
@@ -83,7 +93,7 @@ func Bells(dst, x *Block, centre, width, slope float64) {
 		// In short passes, the processor can overlap more rows.
 		logArgumentVector(dst, x, centre, scale, unit)
 		logPowerVector(dst, x, centre, scale, unit, doubled(slope), unit*math.MaxFloat64)
-		logisticVector(dst)
+		logisticVector(dst[:])
 	}
 }
 

@@ -51,7 +51,8 @@ func TestShapesAgainstTheStandardLibraryAndThePortableVersions(t *testing.T) {
 		copy(x[:], []float64{centre, math.MaxFloat64, -math.MaxFloat64, 1e100, centre + 27*width, centre - 27.4*width})
 		gaussians := into(t, "Gaussians", Block{}, func(dst *Block) { Gaussians(dst, x, centre, width) })
 		bells := into(t, "Bells", Block{}, func(dst *Block) { Bells(dst, x, centre, width, slope) })
-		into(t, "Exps", *randomBlock(r, -800), func(dst *Block) { Exps(dst[:trial%6*ExpStep]) })
+		into(t, "Exps", *randomBlock(r, -800), func(dst *Block) { Exps(dst[:trial%Size]) })
+		into(t, "Logistics", *randomBlock(r, 1100*r.NormFloat64()), func(dst *Block) { Logistics(dst[:trial%Size]) })
 		for i, v := range x {
 			z := (v - centre) / width
 			if want := math.Exp(-z * z); !(math.Abs(gaussians[i]-want) <= 1e-15*want+1e-323) {
