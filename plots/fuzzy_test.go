@@ -104,6 +104,20 @@ func TestDiagramsShowTheNumbers(t *testing.T) {
 	}
 }
 
+func TestOnlyLinearConsequentsGetTheInputs(t *testing.T) {
+	constant := nineRules(t)
+	output := constant.Definition().Outputs[0]
+	linear, err := constant.WithSet(output.Name, fuzzy.Linear(output.Sets[0].Name, 0, 1, 2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for system, want := range map[*fuzzy.System]bool{constant: false, linear: true} {
+		if got := slices.Contains(read(t, plots.Network(system)).texts(), "inputs to the consequents"); got != want {
+			t.Errorf("the bus is drawn: %v, want %v", got, want)
+		}
+	}
+}
+
 func TestPartitionAndChange(t *testing.T) {
 	before := nineRules(t)
 	after, err := before.WithSet("e", fuzzy.Gaussian("Z", 0.3, 0.2))

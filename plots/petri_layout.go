@@ -16,6 +16,8 @@ import (
 const (
 	placeRadius         = 14
 	barWidth, barHeight = 5, 26
+	barNameRise         = barHeight/2 + 7
+	noteSize            = 7.5
 	columnWidth         = 72
 	nameWidth           = 96 // past which a name is wrapped
 	waypointHeight      = 12

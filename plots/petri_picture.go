@@ -3,7 +3,6 @@ package plots
 import (
 	"image/color"
 	"math"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -48,7 +47,6 @@ type petriPen struct {
 	origin vg.Point
 	scale  vg.Length
 	style  text.Style
-	notes  []vg.Point // where numbers are written
 }
 
 func (pen *petriPen) to(p vg.Point) vg.Point { return pen.origin.Add(p.Scale(pen.scale)) }
@@ -65,18 +63,6 @@ func (pen *petriPen) box(centre, size vg.Point, ink color.Color) {
 	pen.Fill(vg.Rectangle{Min: pen.to(centre.Sub(half)), Max: pen.to(centre.Add(half))}.Path())
 }
 
-// clearSpot returns a point of an arc at which a weight hides no other number, if there is one.
-func (pen *petriPen) clearSpot(from, to vg.Point) (spot vg.Point) {
-	for _, share := range []vg.Length{0.3, 0.5, 0.15, 0.65, 0.4} {
-		spot = from.Add(to.Sub(from).Scale(share))
-		near := func(p vg.Point) bool { return max(p.X-spot.X, spot.X-p.X) < 22 && max(p.Y-spot.Y, spot.Y-p.Y) < 9 }
-		if !slices.ContainsFunc(pen.notes, near) {
-			break
-		}
-	}
-	return spot
-}
-
 // Plot implements plot.Plotter.
 func (p *petriPicture) Plot(c draw.Canvas, _ *plot.Plot) {
 	pen := &petriPen{Canvas: c, scale: min(1, c.Size().X/p.size.X, c.Size().Y/p.size.Y), style: petriText(9)}
@@ -87,6 +73,10 @@ func (p *petriPicture) Plot(c draw.Canvas, _ *plot.Plot) {
 				p.drawArcs(pen, bar, fired)
 			}
 		}
+	}
+	for _, note := range p.notes() { // on white, where arcs must pass behind
+		pen.box(note.centre, note.size, color.White)
+		pen.write(note.centre, noteSize, color.Gray{Y: 0x30}, note.words)
 	}
 	for t, bar := range p.transitions {
 		p.drawBar(pen, t, bar)
@@ -152,31 +142,7 @@ func rounded(v float64, decimals int) string {
 }
 
 func (p *petriPicture) drawBar(pen *petriPen, t int, bar petriBar) {
-	// note writes on white, since arcs may pass behind.
-	note := func(at vg.Point, words string) {
-		const size = 7.5
-		pen.notes = append(pen.notes, at)
-		pen.box(at, vg.Point{X: pen.style.Width(words)*size/pen.style.Font.Size + 2, Y: size + 1}, color.White)
-		pen.write(at, size, color.Gray{Y: 0x30}, words)
-	}
-	centre, number := p.at(bar.Node), strconv.Itoa(t+1)
-	numbers := "μ " + rounded(bar.Confidence, 3) + "  λ " + rounded(bar.Threshold, 3)
-	if p.symbolic {
-		numbers = "μ" + number + ", λ" + number
-	}
-	note(centre.Sub(vg.Point{Y: barHeight/2 + 8}), numbers)
-	for i, route := range bar.in {
-		weight := rounded(bar.Inputs[i].Weight, 3)
-		if len(bar.in) == 1 && weight == "1" {
-			continue
-		}
-		if p.symbolic {
-			weight = "w" + strconv.Itoa(i+1)
-		}
-		points := p.ends(route)
-		from, to := points[len(points)-2], points[len(points)-1]
-		note(pen.clearSpot(from, to), weight)
-	}
+	centre := p.at(bar.Node)
 	var ink color.Color = color.Black
 	if p.fired[t] {
 		ink = palette[1]
@@ -184,7 +150,7 @@ func (p *petriPicture) drawBar(pen *petriPen, t int, bar petriBar) {
 		ink = color.Gray{Y: 0xa0} // lighter, so that the two differ in greyscale too
 	}
 	pen.box(centre, vg.Point{X: barWidth, Y: barHeight}, ink)
-	pen.write(centre.Add(vg.Point{Y: barHeight/2 + 7}), 9, color.Black, "t"+number)
+	pen.write(centre.Add(vg.Point{Y: barNameRise}), 9, color.Black, "t"+strconv.Itoa(t+1))
 }
 
 func (p *petriPicture) drawPlace(pen *petriPen, place petriPlace) {

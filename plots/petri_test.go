@@ -2,8 +2,11 @@ package plots
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/plot/vg"
 
 	"github.com/fnnlab/fnnlab/fnnlib/petri"
 	"github.com/fnnlab/fnnlab/plots/internal/layered"
@@ -89,6 +92,30 @@ func TestPetriLayoutRunsRightwardsWithoutOverlap(t *testing.T) {
 			for b := range nodes {
 				if a != b && a.Column == b.Column && math.Abs(a.Y-b.Y) < (a.Height+b.Height)/2-1e-9 {
 					t.Fatalf("seed %d: two nodes overlap in column %d", seed, a.Column)
+				}
+			}
+		}
+	}
+}
+
+func TestPetriNumbersKeepOffTheArcs(t *testing.T) {
+	fan := petriTrace(t, "if a then w, x, y, z cf 0.125\nif b then w, z threshold 0.375", map[string]float64{"a": 1, "b": 1})
+	for i, net := range []*petri.Net{petri.ExpertSystemR(), petri.NetToLearn(), fan.Net()} {
+		layout, err := layOutPetri(net)
+		if err != nil {
+			t.Fatal(err)
+		}
+		picture := &petriPicture{petriLayout: layout}
+		notes := picture.notes()[:len(layout.transitions)]
+		for _, bar := range layout.transitions {
+			for _, route := range append(bar.in, bar.out...) {
+				points := picture.ends(route)
+				for step := range 100 * (len(points) - 1) {
+					from, to := points[step/100], points[step/100+1]
+					dot := petriBox{centre: from.Add(to.Sub(from).Scale(vg.Length(step%100) / 100))}
+					if at := slices.IndexFunc(notes, dot.overlaps); at >= 0 {
+						t.Fatalf("net %d: an arc passes through %q", i, notes[at].words)
+					}
 				}
 			}
 		}

@@ -48,6 +48,7 @@ func TestBadInputIsCarried(t *testing.T) {
 		"more names (2) than series": rising().Label("a", "b"),
 		"no series yet":              plots.New().Thickness(1),
 		"Dashes: a length is 0":      rising().Dashes(0),
+		"Like: the other figure":     rising().Like(plots.New()),
 		"0 columns":                  plots.Panels(0, rising()),
 		"no figures":                 plots.Panels(1),
 		"figure 2 is nil":            plots.Panels(1, rising(), nil),

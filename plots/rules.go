@@ -29,7 +29,8 @@ func RuleViewer(model fuzzy.Model, x []float64) *Figure {
 }
 
 // Network shows the model as a layered network: inputs, sets, rules, and outputs.
-// Linear consequents add the layers that normalise the strengths and weight them.
+// Linear consequents add the layers that normalise the strengths and weight them,
+// and a bus that brings them the inputs.
 // Past 27 nodes, the middle of a layer is left out.
 func Network(model fuzzy.Model) *Figure {
 	d, err := definitionOf(model)

@@ -215,6 +215,18 @@ func (f *Figure) Dashes(points ...float64) *Figure {
 	return f.restyle("Dashes", func(s *series) { s.line.Dashes = pattern })
 }
 
+// Like gives the series added last the label, colour and dashes of the one added
+// last to other, so that one thing looks the same in two panels.
+func (f *Figure) Like(other *Figure) *Figure {
+	if other == nil || len(other.series) == 0 {
+		return f.ready().fail("Like: the other figure has no series of its own")
+	}
+	like := other.series[len(other.series)-1]
+	return f.restyle("Like", func(s *series) {
+		s.line.Color, s.line.Dashes, s.glyph.Color = like.line.Color, like.line.Dashes, like.glyph.Color
+	}).Label(like.label)
+}
+
 func (f *Figure) restyle(caller string, change func(*series)) *Figure {
 	return f.eachAxes(func(axes *Figure) {
 		if len(axes.series) == 0 {

@@ -125,6 +125,17 @@ func TestRestylingASeries(t *testing.T) {
 	}
 }
 
+func TestASeriesLikeAnother(t *testing.T) {
+	other := rising().Line(nil, []float64{2, 1}).Label("rule 2").Color(color.NRGBA{R: 255, A: 255}).Dashes(4, 1)
+	p := read(t, rising().Like(other))
+	styled := slices.DeleteFunc(p.named("path"), func(e *element) bool {
+		return e.attr["stroke"] != "#ff0000" || e.attr["stroke-dasharray"] != "4 1"
+	})
+	if len(styled) == 0 || len(p.runs(p.axes()[0], blue)) > 0 || !slices.Contains(p.texts(), "rule 2") {
+		t.Errorf("the line keeps its own style, or has no legend entry: %s", p.source)
+	}
+}
+
 func TestThousandPointsAreLight(t *testing.T) {
 	for _, f := range []*plots.Figure{plots.Line(nil, noise(1000, 1)), plots.Scatter(noise(1000, 1), noise(1000, 2))} {
 		if size := len(read(t, f).source); size > 17_000 {

@@ -18,6 +18,7 @@ type neuron struct {
 	value    string  // at the given input, if there is one
 	activity float64 // from 0 to 1
 	boxed    bool    // it is a box that holds its symbol, not a disc
+	linear   bool    // it is a consequent that reads the inputs
 	set      *mention
 	of       fuzzy.Variable // the set's
 
@@ -136,7 +137,7 @@ func conclude(d fuzzy.Definition, e *fuzzy.Explanation, strengths *layer) []*lay
 				n.sources, n.activity = append(n.sources, from), max(n.activity, from.activity)
 				continue
 			}
-			n := middle.add(neuron{symbol: m.conclusion(d.Inputs, " "), boxed: true, sources: []source{from}})
+			n := middle.add(neuron{symbol: m.conclusion(d.Inputs, " "), boxed: true, linear: m.Shape == fuzzy.ShapeLinear, sources: []source{from}})
 			if output.sources = append(output.sources, source{neuron: n}); e != nil {
 				if n.activity = e.Rules[j].Effects[k].Share; strings.Contains(n.symbol, " ") { // a formula
 					n.symbol += " = " + chalk.Number(e.Rules[j].Effects[k].Value)
@@ -198,9 +199,16 @@ func Network(d fuzzy.Definition, e *fuzzy.Explanation, sample Sampler) chalk.Dia
 			x += 12
 		}
 	}
-	return chalk.Diagram{Width: x, Height: networkTop + height, Draw: func(b chalk.Board) {
+	feed, bottom := newBus(layers[0], layers[len(layers)-2]), networkTop+height
+	if feed != nil {
+		bottom += busRoom
+	}
+	return chalk.Diagram{Width: x, Height: bottom, Draw: func(b chalk.Board) {
 		for i, l := range layers {
 			l.drawLinks(b, e != nil && i > 1)
+		}
+		if feed != nil {
+			feed.draw(b, bottom-2)
 		}
 		for i, l := range layers {
 			title := l.title
