@@ -167,7 +167,8 @@ func publicPackages(patterns ...string) ([]string, error) {
 func goCommand(args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command("go", args...)
-	cmd.Stderr = &stderr
+	// With cgo, loading package net from source leaves object files in the temporary folder.
+	cmd.Stderr, cmd.Env = &stderr, append(os.Environ(), "CGO_ENABLED=0")
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, &stderr)
