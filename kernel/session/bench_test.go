@@ -28,15 +28,52 @@ func BenchmarkCell(b *testing.B) {
 		"trivial":  "fmt.Println(1 + 2)",
 		"generic":  "slices.Sort([]int{2, 1})",
 		"gonum":    "m := mat.NewDense(2, 2, nil)\nm",
-		"loop":     "s := 0.0\nfor i := range 1_000_000 { s += float64(i) * 0.5 }",
-		"slice":    "x := make([]float64, 1_000_000)\nfor i := 1; i < len(x); i++ { x[i] = math.Sqrt(x[i-1] + 1) }",
-		"calls":    "func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }\nfib(27)",
 		"printing": "for i := range 100_000 { fmt.Println(i) }",
 	} {
 		b.Run(name, func(b *testing.B) {
 			n := open(b)
 			for b.Loop() {
 				if _, err := n.execute(code); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkLoop takes a million steps, so its milliseconds are nanoseconds a step.
+func BenchmarkLoop(b *testing.B) {
+	const prelude = `const n = 1_000_000
+		type point struct{ x, y float64 }
+		func (p *point) move(d float64) { p.x += d }
+		func square(v float64) float64 { return v * v }
+		func fib(k int) int { if k < 2 { return k }; return fib(k-1) + fib(k-2) }
+		s, xs, points, counts := 0.0, make([]float64, n), make([]point, n), map[int]int{}
+		rows := slices.Collect(slices.Chunk(xs, 1000))
+		half := func(v float64) float64 { return v / 2 }`
+	for _, loop := range []struct{ name, code string }{
+		{"local", "func() { t := 0.0; for i := range n { t += float64(i) * 0.5 }; s = t }()"},
+		{"global", "for i := range n { s += float64(i) * 0.5 }"},
+		{"slice", "for i := 1; i < len(xs); i++ { xs[i] = math.Sqrt(xs[i-1] + 1) }"},
+		{"rows", "for i := range rows { for j := range rows[i] { s += rows[i][j] * xs[j] } }"},
+		{"gaussian", "for _, x := range xs { s = max(s, math.Exp(-(x-1)*(x-1)/2)) }"},
+		{"append", "var list []float64; for i := range n { list = append(list, float64(i)) }"},
+		{"map", "for i := range n { counts[i%1000]++ }"},
+		{"fields", "for i := range points { points[i].x += points[i].y }"},
+		{"structs", "for _, p := range points { s += p.x * p.y }"},
+		{"call", "for i := range n { s += square(float64(i)) }"},
+		{"method", "for i := range points { points[i].move(0.5) }"},
+		{"closure", "for i := range n { s += half(float64(i)) }"},
+		{"recursion", "fib(28)"},
+		{"random", "for range n { s += rand.Float64() }"},
+		{"matrix", "m := mat.NewDense(1000, 1000, xs); for i := range n { s += m.At(i/1000, i%1000) }"},
+		{"compiled", "for i := range n { s += float64(bits.OnesCount(uint(i))) }"},
+	} {
+		b.Run(loop.name, func(b *testing.B) {
+			n := open(b)
+			n.run(prelude)
+			for b.Loop() {
+				if _, err := n.execute(loop.code); err != nil {
 					b.Fatal(err)
 				}
 			}

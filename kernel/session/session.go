@@ -70,6 +70,7 @@ func New() (*Session, error) {
 	}
 	machine.Override("flag.Parse", s.parseFlags)
 	limitMatrices(machine)
+	machine.AroundStderr(s.streams.drain)
 	machine.Insist(reflect.TypeFor[nb.HTML]().PkgPath() + ".Check")
 	host.Attach(s)
 	vm.OnOrphanFailure(s.reportLate)

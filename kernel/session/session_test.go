@@ -144,6 +144,14 @@ func TestManyLinesArriveWholeInFewBatches(t *testing.T) {
 	}
 }
 
+func TestAlternatingStreamsArriveWholeInFewBatches(t *testing.T) {
+	const lines = 5000
+	out, err := open(t).execute(fmt.Sprintf(`for range %d { fmt.Println("é"); fmt.Fprintln(os.Stderr, "ü") }`, lines))
+	if text := out.String(); err != nil || strings.Count(text, "é\n") != lines || strings.Count(text, "ü\n") != lines || out.batches > lines/2 {
+		t.Errorf("%d bytes in %d batches, %v", len(text), out.batches, err)
+	}
+}
+
 func TestFloodIsCutWithANotice(t *testing.T) {
 	n := open(t)
 	out := n.run(`line := strings.Repeat("x", 1<<20); for range 20 { fmt.Println(line) }`)

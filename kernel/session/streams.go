@@ -16,6 +16,9 @@ import (
 const (
 	// batchDelay keeps a chatty loop far below Jupyter's 1,000 messages a second.
 	batchDelay = 25 * time.Millisecond
+	// maxTurns bounds the messages of one batch, for the same reason. Past it,
+	// the order between the two streams is lost.
+	maxTurns = 16
 	// Jupyter drops output past 3 MB in 3 s, so a cell that prints more must wait.
 	burstBytes  = 2 << 20
 	burstWindow = 3 * time.Second
@@ -32,6 +35,7 @@ type streams struct {
 
 	mu         sync.Mutex
 	out        cell.Output
+	batch      []turn
 	timer      *time.Timer
 	printed    int
 	burst      int
@@ -41,8 +45,14 @@ type streams struct {
 
 type stream struct {
 	*pipe
-	name    cell.StreamName
-	pending []byte
+	name       cell.StreamName
+	unfinished []byte // the start of a character
+}
+
+// turn is what one stream printed before the other took over.
+type turn struct {
+	name cell.StreamName
+	text []byte
 }
 
 func newStreams() *streams {
@@ -86,8 +96,8 @@ func isClosed(f *os.File) bool {
 // end delivers all that has been printed.
 func (s *streams) end() { s.inOrder(func(cell.Output) {}) }
 
-// inOrder calls show after all that has been printed so far has been delivered.
-func (s *streams) inOrder(show func(cell.Output)) {
+// drain adds all that has been printed so far to the batch.
+func (s *streams) drain() {
 	s.draining.Lock()
 	defer s.draining.Unlock()
 	s.mu.Lock()
@@ -96,6 +106,11 @@ func (s *streams) inOrder(show func(cell.Output)) {
 	for _, p := range pipes {
 		p.drain()
 	}
+}
+
+// inOrder calls show after all that has been printed so far has been delivered.
+func (s *streams) inOrder(show func(cell.Output)) {
+	s.drain()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.deliver()
@@ -144,9 +159,9 @@ func (s *streams) add(p *stream, text []byte) {
 		s.mu.Unlock()
 		return
 	}
-	p.pending = append(p.pending, text...)
+	s.extend(p.name, p.wholeCharacters(text))
 	if s.printed += len(text); s.printed > maxPrinted {
-		p.pending = fmt.Appendf(p.pending, "\n[the cell has printed %d MB; the rest of its output is not shown]\n", maxPrinted>>20)
+		s.extend(p.name, fmt.Appendf(nil, "\n[the cell has printed %d MB; the rest of its output is not shown]\n", maxPrinted>>20))
 	}
 	if s.timer == nil {
 		s.timer = time.AfterFunc(batchDelay, func() {
@@ -172,23 +187,43 @@ func (s *streams) add(p *stream, text []byte) {
 	}
 }
 
+// wholeCharacters holds back a character that a read has cut.
+func (p *stream) wholeCharacters(text []byte) []byte {
+	if len(p.unfinished) > 0 {
+		text = append(p.unfinished, text...)
+	}
+	whole := max(0, len(text)-utf8.UTFMax+1)
+	for whole < len(text) && utf8.FullRune(text[whole:]) {
+		whole++
+	}
+	p.unfinished = bytes.Clone(text[whole:])
+	return text[:whole]
+}
+
+// extend needs mu.
+func (s *streams) extend(name cell.StreamName, text []byte) {
+	last := len(s.batch) - 1
+	switch {
+	case len(text) == 0:
+	case last >= 0 && s.batch[last].name == name:
+		s.batch[last].text = append(s.batch[last].text, text...)
+	case len(s.batch) == maxTurns:
+		s.batch[last-1].text = append(s.batch[last-1].text, text...)
+	default:
+		s.batch = append(s.batch, turn{name, bytes.Clone(text)})
+	}
+}
+
 // deliver needs mu.
 func (s *streams) deliver() {
 	if s.timer != nil {
 		s.timer.Stop()
 		s.timer = nil
 	}
-	for _, p := range s.pipes {
-		whole := len(p.pending)
-		for i := max(0, whole-utf8.UTFMax+1); i < len(p.pending); i++ {
-			if !utf8.FullRune(p.pending[i:]) {
-				whole = i
-				break
-			}
+	for _, t := range s.batch {
+		if s.out != nil {
+			s.out.Stream(t.name, strings.ToValidUTF8(string(t.text), "\uFFFD"))
 		}
-		if whole > 0 && s.out != nil {
-			s.out.Stream(p.name, strings.ToValidUTF8(string(p.pending[:whole]), "\uFFFD"))
-		}
-		p.pending = bytes.Clone(p.pending[whole:])
 	}
+	s.batch = nil
 }

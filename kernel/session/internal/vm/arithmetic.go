@@ -3,171 +3,195 @@ package vm
 import (
 	"go/token"
 	"go/types"
+	"math"
 	"reflect"
-	"unsafe"
 
 	"github.com/goplus/ixgo"
 	"golang.org/x/tools/go/ssa"
 )
 
-// ixgo allocates a box for every number that it computes, which is most of the
-// time of a numeric loop. A number that is only ever copied out of its box can
-// use one box for the life of the frame.
+// kindOf gives one kind to the types that are the same in a word.
+func kindOf(v ssa.Value) types.BasicKind { return kindOfType(v.Type()) }
 
-// The step makers are marked noinline because the compiler does not inline
-// within a closure whose maker it has inlined.
-
-type number interface{ int | float64 }
-
-func read[T any](fr *frame, register int) T { return *(*T)(contentsOf(&fr.stack[register])) }
-
-// output is the register of a word-sized result.
-type output struct {
-	register   int
-	descriptor unsafe.Pointer
-	private    bool // nothing keeps its box
+func kindOfType(t types.Type) types.BasicKind {
+	basic, ok := t.Underlying().(*types.Basic)
+	if !ok || isInstanceLocal(t) {
+		return types.Invalid
+	}
+	switch basic.Kind() {
+	case types.Int64:
+		return types.Int
+	case types.Uint64:
+		return types.Uint
+	case types.UntypedBool:
+		return types.Bool
+	}
+	return basic.Kind()
 }
 
-func write[T any](fr *frame, out *output, value T) {
-	target := contentsOf(&fr.stack[out.register])
-	if target == nil || !out.private {
-		target = unsafe.Pointer(new(uint64))
-		fr.stack[out.register] = box(out.descriptor, target)
-	}
-	*(*T)(target) = value
+// isWord reports whether ops can hold v.
+func isWord(v ssa.Value) bool { return fillsWord(v.Type()) || kindOf(v) == types.Bool }
+
+// fillsWord reports whether t is a number that takes a word in memory too.
+func fillsWord(t types.Type) bool {
+	kind := kindOfType(t)
+	return kind == types.Int || kind == types.Uint || kind == types.Float64
 }
 
-func (p *Program) output(c *compiled, v ssa.Value) *output {
-	return &output{register(c, v), descriptor(p.interp.reflectType(v.Type())), isPrivate(v)}
+type operation struct {
+	token.Token
+	types.BasicKind
 }
 
-func kindOf(v ssa.Value) types.BasicKind {
-	if basic, ok := v.Type().Underlying().(*types.Basic); ok {
-		if basic.Kind() == types.Int64 {
-			return types.Int
-		}
-		return basic.Kind()
-	}
-	return types.Invalid
+var binaryOps = map[operation]opcode{
+	{token.ADD, types.Int}: opAdd, {token.ADD, types.Uint}: opAdd, {token.ADD, types.Float64}: opAddFloat,
+	{token.SUB, types.Int}: opSubtract, {token.SUB, types.Uint}: opSubtract, {token.SUB, types.Float64}: opSubtractFloat,
+	{token.MUL, types.Int}: opMultiply, {token.MUL, types.Uint}: opMultiply, {token.MUL, types.Float64}: opMultiplyFloat,
+	{token.QUO, types.Int}: opDivide, {token.QUO, types.Float64}: opDivideFloat,
+	{token.REM, types.Int}: opRemainder,
+	{token.AND, types.Int}: opAnd, {token.AND, types.Uint}: opAnd,
+	{token.OR, types.Int}: opOr, {token.OR, types.Uint}: opOr,
+	{token.XOR, types.Int}: opXor, {token.XOR, types.Uint}: opXor,
+	{token.SHL, types.Int}: opShiftLeft, {token.SHL, types.Uint}: opShiftLeft,
+	{token.SHR, types.Int}: opShiftRight, {token.SHR, types.Uint}: opShiftRightUnsigned,
+
+	{token.EQL, types.Int}: opIfEqual, {token.EQL, types.Uint}: opIfEqual, {token.EQL, types.Float64}: opIfEqualFloat,
+	{token.NEQ, types.Int}: opIfUnequal, {token.NEQ, types.Uint}: opIfUnequal, {token.NEQ, types.Float64}: opIfUnequalFloat,
+	{token.LSS, types.Int}: opIfLess, {token.LSS, types.Float64}: opIfLessFloat,
+	{token.LEQ, types.Int}: opIfAtMost, {token.LEQ, types.Float64}: opIfAtMostFloat,
 }
 
-func isWord(v ssa.Value) bool {
-	switch kindOf(v) {
-	case types.Int, types.Uint, types.Uint64, types.Float64:
-		return true
-	}
-	return false
-}
-
-// isPrivate reports whether every use of v copies it.
-func isPrivate(v ssa.Value) bool {
-	if _, computed := v.(ssa.Instruction); !computed {
-		return false
-	}
-	for _, use := range *v.Referrers() {
-		switch use := use.(type) {
-		case *ssa.BinOp, *ssa.Phi, *ssa.Store, *ssa.IndexAddr, *ssa.Index, *ssa.Slice, *ssa.MakeSlice:
-		case *ssa.Convert:
-			if kindOf(use) == kindOf(v) {
-				return false // it only relabels the box
-			}
-		case *ssa.Call:
-			if mathFunction(use) == nil {
-				return false
-			}
-		default:
-			return false
-		}
-	}
-	return true
-}
-
-// mathFunction returns the function of package math that is called, if any.
-func mathFunction(call *ssa.Call) any {
-	callee := call.Call.StaticCallee()
-	if callee == nil || callee.Pkg == nil || callee.Pkg.Pkg.Path() != "math" {
-		return nil
-	}
-	math, _ := ixgo.LookupPackage("math")
-	if fn := math.Funcs[callee.Name()]; fn.Kind() == reflect.Func {
-		return fn.Interface()
-	}
-	return nil
-}
-
-// numericStep returns nil for an instruction that has no faster form.
-func (p *Program) numericStep(c *compiled, instr ssa.Instruction) step {
-	if v, ok := instr.(ssa.Value); !ok || !isWord(v) {
-		return nil
+// fastOp reads and leaves every number of the instruction in words. It reports
+// false if the instruction is left to its step.
+func (a *assembler) fastOp(instr ssa.Instruction) (op, bool) {
+	if makesInstanceLocal(instr) {
+		return op{}, false
 	}
 	switch instr := instr.(type) {
 	case *ssa.BinOp:
-		x, y, out := register(c, instr.X), register(c, instr.Y), p.output(c, instr)
-		switch kindOf(instr) {
-		case types.Int:
-			return integerStep(instr.Op, x, y, out)
-		case types.Float64:
-			return arithmeticStep[float64](instr.Op, x, y, out)
+		if kindOf(instr) == types.Bool {
+			return a.comparisonOp(instr)
 		}
-	case *ssa.Convert:
-		x, out := register(c, instr.X), p.output(c, instr)
-		switch [2]types.BasicKind{kindOf(instr.X), kindOf(instr)} {
-		case [2]types.BasicKind{types.Int, types.Float64}:
-			return func(fr *frame) { write(fr, out, float64(read[int](fr, x))) }
-		case [2]types.BasicKind{types.Float64, types.Int}:
-			return func(fr *frame) { write(fr, out, int(read[float64](fr, x))) }
-		}
+		return a.binaryOp(instr)
 	case *ssa.UnOp:
-		if x, out := register(c, instr.X), p.output(c, instr); instr.Op == token.MUL {
-			return func(fr *frame) { write(fr, out, *(*uint64)(address(fr, x))) }
+		if instr.Op == token.MUL {
+			return a.loadOp(instr)
 		}
+		return a.unaryOp(instr)
+	case *ssa.Convert:
+		return a.conversionOp(instr, instr.X)
+	case *ssa.ChangeType:
+		return a.conversionOp(instr, instr.X)
 	case *ssa.Call:
-		return p.numericCallStep(c, instr)
-	}
-	return nil
-}
-
-func (p *Program) numericCallStep(c *compiled, call *ssa.Call) step {
-	_, args, _ := callRegisters(c, &call.Call)
-	out := p.output(c, call)
-	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "len" {
-		if _, ok := call.Call.Args[0].Type().Underlying().(*types.Slice); ok {
-			return func(fr *frame) { write(fr, out, len(read[[]byte](fr, args[0]))) }
+		return a.callOp(instr)
+	case *ssa.Store:
+		if fillsWord(instr.Val.Type()) {
+			return a.accessOp(instr, instr.Addr, instr.Val, opStore, opStoreElement), true
 		}
+	case *ssa.IndexAddr:
+		return a.indexOp(instr)
+	case *ssa.Lookup:
+		if !instr.CommaOk {
+			return a.mapOp(instr.X, instr.Index, instr, false)
+		}
+	case *ssa.MapUpdate:
+		return a.mapOp(instr.Map, instr.Key, instr.Value, true)
 	}
-	switch fn := mathFunction(call).(type) {
+	return op{}, false
+}
+
+func (a *assembler) wordOp(code opcode, result ssa.Value, operands ...ssa.Value) (op, bool) {
+	return op{code: code, a: a.word(result), b: a.word(operands[0]), c: a.word(operands[len(operands)-1])}, true
+}
+
+func (a *assembler) binaryOp(instr *ssa.BinOp) (op, bool) {
+	code, ok := binaryOps[operation{instr.Op, kindOf(instr)}]
+	fits := kindOf(instr.Y) == kindOf(instr)
+	if instr.Op == token.SHL || instr.Op == token.SHR { // the ops take the count as signed
+		constant, _ := instr.Y.(*ssa.Const)
+		fits = kindOf(instr.Y) == types.Int || kindOf(instr.Y) == types.Uint && constant != nil && constant.Uint64() <= math.MaxInt
+	}
+	if !ok || !fits || kindOf(instr.X) != kindOf(instr) {
+		return op{}, false
+	}
+	return a.wordOp(code, instr, instr.X, instr.Y)
+}
+
+func (a *assembler) unaryOp(instr *ssa.UnOp) (op, bool) {
+	if !isWord(instr) || !isWord(instr.X) {
+		return op{}, false
+	}
+	code, operand := opXor, -1
+	switch {
+	case instr.Op == token.NOT:
+		operand = 1
+	case instr.Op == token.SUB && kindOf(instr) == types.Float64:
+		operand = math.MinInt // the sign bit
+	case instr.Op == token.SUB:
+		code = opMultiply
+	}
+	return op{code: code, a: a.word(instr), b: a.word(instr.X), c: a.newWord(operand)}, true
+}
+
+func (a *assembler) conversionOp(result, x ssa.Value) (op, bool) {
+	switch from, to := kindOf(x), kindOf(result); {
+	case !isWord(x) || !isWord(result):
+	case (from == types.Float64) == (to == types.Float64):
+		return a.wordOp(opMove, result, x)
+	case from == types.Int:
+		return a.wordOp(opToFloat, result, x)
+	case to == types.Int:
+		return a.wordOp(opToInt, result, x)
+	}
+	return op{}, false
+}
+
+func (a *assembler) callOp(call *ssa.Call) (op, bool) {
+	if !fillsWord(call.Type()) {
+		return op{}, false
+	}
+	if name := builtinName(call); name != "" {
+		return a.builtinOp(name, call)
+	}
+	callee, args := call.Call.StaticCallee(), call.Call.Args
+	if callee == nil || callee.Pkg == nil || callee.Pkg.Pkg.Path() != "math" {
+		return op{}, false
+	}
+	switch callee.Name() {
+	case "Sqrt":
+		return a.wordOp(opSqrt, call, args...)
+	case "Abs":
+		return op{code: opAnd, a: a.word(call), b: a.word(args[0]), c: a.newWord(math.MaxInt)}, true
+	}
+	pkg, _ := ixgo.LookupPackage("math")
+	if pkg.Funcs[callee.Name()].Kind() != reflect.Func {
+		return op{}, false
+	}
+	switch fn := pkg.Funcs[callee.Name()].Interface().(type) {
 	case func(float64) float64:
-		return func(fr *frame) { write(fr, out, fn(read[float64](fr, args[0]))) }
+		result, x := a.word(call), a.word(args[0])
+		return op{code: opCompute, compute: func(_ *frame, w words) { *w.float(result) = fn(*w.float(x)) }}, true
 	case func(float64, float64) float64:
-		return func(fr *frame) { write(fr, out, fn(read[float64](fr, args[0]), read[float64](fr, args[1]))) }
+		result, x, y := a.word(call), a.word(args[0]), a.word(args[1])
+		return op{code: opCompute, compute: func(_ *frame, w words) { *w.float(result) = fn(*w.float(x), *w.float(y)) }}, true
 	}
-	return nil
+	return op{}, false
 }
 
-//go:noinline
-func arithmeticStep[T number](op token.Token, x, y int, out *output) step {
-	switch op {
-	case token.ADD:
-		return func(fr *frame) { write(fr, out, read[T](fr, x)+read[T](fr, y)) }
-	case token.SUB:
-		return func(fr *frame) { write(fr, out, read[T](fr, x)-read[T](fr, y)) }
-	case token.MUL:
-		return func(fr *frame) { write(fr, out, read[T](fr, x)*read[T](fr, y)) }
-	case token.QUO:
-		return func(fr *frame) { write(fr, out, read[T](fr, x)/read[T](fr, y)) }
+func (a *assembler) builtinOp(name string, call *ssa.Call) (op, bool) {
+	args, kind := call.Call.Args, kindOf(call)
+	if name == "len" && (isSlice(args[0]) || kindOf(args[0]) == types.String) {
+		return op{code: opLength, a: a.word(call), b: register(a.c, args[0])}, true
 	}
-	return nil
-}
-
-//go:noinline
-func integerStep(op token.Token, x, y int, out *output) step {
-	switch op {
-	case token.REM:
-		return func(fr *frame) { write(fr, out, read[int](fr, x)%read[int](fr, y)) }
-	case token.AND:
-		return func(fr *frame) { write(fr, out, read[int](fr, x)&read[int](fr, y)) }
-	case token.XOR:
-		return func(fr *frame) { write(fr, out, read[int](fr, x)^read[int](fr, y)) }
+	if name != "min" && name != "max" || len(args) != 2 || kind == types.Uint || kindOf(args[0]) != kind || kindOf(args[1]) != kind {
+		return op{}, false
 	}
-	return arithmeticStep[int](op, x, y, out)
+	onInts, onFloats := opMin, opMinFloat
+	if name == "max" {
+		onInts, onFloats = opMax, opMaxFloat
+	}
+	if kind == types.Float64 {
+		return a.wordOp(onFloats, call, args...)
+	}
+	return a.wordOp(onInts, call, args...)
 }

@@ -2,126 +2,113 @@ package vm
 
 import (
 	"go/token"
-	"go/types"
 	"slices"
-	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 )
 
-// edge is a jump between blocks. It sets the target's phis itself, so ixgo's
-// step for them is skipped.
-type edge struct {
-	target int32
-	moves  []move
-	// tangled moves read what others write, as in "a, b = b, a".
-	tangled bool
-	// Every cycle has an edge that does not lead to a later block.
-	loops bool
+// comparisonOp tests two numbers, and lacks only where to go.
+func (a *assembler) comparisonOp(instr *ssa.BinOp) (op, bool) {
+	x, y, test := instr.X, instr.Y, instr.Op
+	switch test {
+	case token.GTR:
+		x, y, test = y, x, token.LSS
+	case token.GEQ:
+		x, y, test = y, x, token.LEQ
+	}
+	code, ok := binaryOps[operation{test, kindOf(x)}]
+	if !ok || kindOf(x) != kindOf(y) {
+		return op{}, false
+	}
+	return op{code: code, b: a.word(x), c: a.word(y)}, true
 }
 
-type move struct {
-	from int
-	to   *output
-	// copies is false where the two registers can share a box.
-	copies bool
+func (a *assembler) branchOp(instr *ssa.If) op {
+	if comparison, ok := instr.Cond.(*ssa.BinOp); ok && a.chosen[comparison].code > opJump && a.absorb(comparison) {
+		return a.chosen[comparison]
+	}
+	if !isWord(instr.Cond) {
+		return op{code: opIfUnequal, b: a.newWord(0), c: a.newWord(0)}
+	}
+	return op{code: opIfUnequal, b: a.word(instr.Cond), c: a.newWord(0)}
 }
 
-func (p *Program) edge(c *compiled, from *ssa.BasicBlock, successor int) *edge {
+func (a *assembler) newLabel() int {
+	a.labels = append(a.labels, 0)
+	return len(a.labels) - 1
+}
+
+// emitComparison keeps the outcome of a test as a bool.
+func (a *assembler) emitComparison(test op, result ssa.Value) {
+	test.a = a.newLabel()
+	a.emit(op{code: opMove, a: a.word(result), b: a.newWord(1)})
+	a.emit(test)
+	a.emit(op{code: opMove, a: a.word(result), b: a.newWord(0)})
+	a.labels[test.a] = len(a.ops)
+}
+
+func (a *assembler) emitBranch(test op, from *ssa.BasicBlock) {
+	yes := from.Succs[0]
+	_, hasPhis := yes.Instrs[0].(*ssa.Phi)
+	if !hasPhis && yes.Index > from.Index {
+		test.a = yes.Index
+		a.emit(test)
+		a.emitEdge(from, 1, true)
+		return
+	}
+	test.a = a.newLabel()
+	a.emit(test)
+	a.emitEdge(from, 1, false)
+	a.labels[test.a] = len(a.ops)
+	a.emitEdge(from, 0, true)
+}
+
+// emitEdge sets the phis of a block's successor and goes there.
+func (a *assembler) emitEdge(from *ssa.BasicBlock, successor int, endsBlock bool) {
 	to := from.Succs[successor]
-	e := &edge{target: int32(c.blockStarts()[to.Index]), loops: to.Index <= from.Index}
+	var moves []op
 	for _, instr := range to.Instrs {
 		phi, ok := instr.(*ssa.Phi)
 		if !ok {
 			break
 		}
-		source := phi.Edges[slices.Index(to.Preds, from)]
-		m := move{from: register(c, source), to: p.output(c, phi)}
-		m.copies = isWord(phi) && (m.to.private || isPrivate(source))
-		e.tangled = e.tangled || slices.ContainsFunc(e.moves, func(earlier move) bool { return earlier.to.register == m.from })
-		e.moves = append(e.moves, m)
-	}
-	if e.moves != nil {
-		e.target++
-	}
-	return e
-}
-
-func (e *edge) take(fr *frame) {
-	if e.loops {
-		poll(fr)
-	}
-	fr.ipc = e.target
-	if e.tangled {
-		e.moveTogether(fr)
-		return
-	}
-	for i := range e.moves {
-		if m := &e.moves[i]; m.copies {
-			write(fr, m.to, read[uint64](fr, m.from))
+		move, source := op{code: opCopy}, phi.Edges[slices.Index(to.Preds, from)]
+		if isWord(phi) {
+			move = op{code: opMove, a: a.word(phi), b: a.word(source)}
 		} else {
-			fr.stack[m.to.register] = fr.stack[m.from]
+			move.a, move.b = register(a.c, phi), register(a.c, source)
+		}
+		if move.a != move.b {
+			moves = append(moves, move)
 		}
 	}
+	a.emitTogether(moves)
+	switch {
+	case to.Index <= from.Index: // every cycle has such an edge
+		a.emit(op{code: opLoop, a: to.Index})
+	case to.Index > from.Index+1 || !endsBlock:
+		a.emit(op{code: opJump, a: to.Index})
+	}
 }
 
-func (e *edge) moveTogether(fr *frame) {
-	values := make([]any, 0, 8)
-	for _, m := range e.moves {
-		value := fr.stack[m.from]
-		if m.copies {
-			value = box(m.to.descriptor, unsafe.Pointer(new(read[uint64](fr, m.from))))
+// emitTogether first sets aside what one move reads after another has written it, as in "a, b = b, a".
+func (a *assembler) emitTogether(moves []op) {
+	var borrowed []int
+	for i, move := range moves {
+		if !slices.ContainsFunc(moves[:i], func(earlier op) bool { return earlier.code == move.code && earlier.a == move.b }) {
+			continue
 		}
-		values = append(values, value)
+		if move.code == opMove {
+			move.a = a.newWord(0)
+		} else {
+			move.a = a.c.addRegister()
+			borrowed = append(borrowed, move.a)
+		}
+		a.emit(move)
+		moves[i].b = move.a
 	}
-	for i, m := range e.moves {
-		fr.stack[m.to.register] = values[i]
+	a.ops = append(a.ops, moves...)
+	for _, spare := range borrowed {
+		a.emit(op{code: opCopy, a: spare, b: a.c.addRegister()}) // ixgo would not let go of the value
 	}
-}
-
-func (p *Program) ifStep(c *compiled, instr *ssa.If) step {
-	condition, yes, no := register(c, instr.Cond), p.edge(c, instr.Block(), 0), p.edge(c, instr.Block(), 1)
-	return func(fr *frame) { choose(read[bool](fr, condition), yes, no).take(fr) }
-}
-
-// compareStep joins a comparison of numbers with the branch that is its only
-// use. It returns nil for any other operation.
-func (p *Program) compareStep(c *compiled, instr *ssa.BinOp) step {
-	block := instr.Block()
-	branch, ok := block.Instrs[len(block.Instrs)-1].(*ssa.If)
-	if !ok || branch.Cond != instr || block.Instrs[len(block.Instrs)-2] != instr || len(*instr.Referrers()) > 1 {
-		return nil
-	}
-	x, y, yes, no := register(c, instr.X), register(c, instr.Y), p.edge(c, block, 0), p.edge(c, block, 1)
-	switch kindOf(instr.X) {
-	case types.Int:
-		return compare[int](instr.Op, x, y, yes, no)
-	case types.Float64:
-		return compare[float64](instr.Op, x, y, yes, no)
-	}
-	return nil
-}
-
-//go:noinline
-func compare[T number](op token.Token, x, y int, yes, no *edge) step {
-	switch op {
-	case token.GTR, token.GEQ:
-		x, y = y, x
-	case token.NEQ:
-		yes, no = no, yes
-	}
-	switch op {
-	case token.LSS, token.GTR:
-		return func(fr *frame) { choose(read[T](fr, x) < read[T](fr, y), yes, no).take(fr) }
-	case token.LEQ, token.GEQ:
-		return func(fr *frame) { choose(read[T](fr, x) <= read[T](fr, y), yes, no).take(fr) }
-	}
-	return func(fr *frame) { choose(read[T](fr, x) == read[T](fr, y), yes, no).take(fr) }
-}
-
-func choose(condition bool, yes, no *edge) *edge {
-	if condition {
-		return yes
-	}
-	return no
 }

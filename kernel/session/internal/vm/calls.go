@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"go/types"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -11,10 +12,13 @@ import (
 )
 
 func (p *Program) callStep(c *compiled, call *ssa.Call, original step) step {
-	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok {
-		if builtin.Name() == "recover" {
-			return recoverStep(original)
-		}
+	switch builtinName(call) {
+	case "":
+	case "recover":
+		return recoverStep(original)
+	case "append":
+		return p.appendStep(c, call, original)
+	default:
 		return original
 	}
 	if load, ok := call.Call.Value.(*ssa.UnOp); ok && load.X == p.main.Var(p.source.Checkpoint) {
@@ -28,6 +32,9 @@ func (p *Program) callStep(c *compiled, call *ssa.Call, original step) step {
 	case len(*call.Referrers()) == 0:
 		original = p.statementStep(c, call, original)
 	}
+	if around, write := p.machine.aroundStderr, original; around != nil && writesStderr(&call.Call) {
+		original = func(fr *frame) { around(); write(fr); around() }
+	}
 	// A stopped task may still store what a cancelled call returns, such as a
 	// half-trained model. A killed one must not touch anything.
 	return func(fr *frame) {
@@ -38,6 +45,22 @@ func (p *Program) callStep(c *compiled, call *ssa.Call, original step) step {
 			endIf(fr, dead)
 		}
 	}
+}
+
+// writesStderr reports a call of a logger, or one that is given os.Stderr.
+func writesStderr(call *ssa.CallCommon) bool {
+	if callee := call.StaticCallee(); callee != nil && callee.Object() != nil {
+		if pkg := callee.Object().Pkg(); pkg != nil && (pkg.Path() == "log" || pkg.Path() == "log/slog") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
+		if boxed, ok := arg.(*ssa.MakeInterface); ok {
+			arg = boxed.X
+		}
+		load, ok := arg.(*ssa.UnOp)
+		return ok && load.X.Name() == "Stderr" && load.X.String() == "os.Stderr"
+	})
 }
 
 // statementStep calls a compiled function whose results are dropped.
@@ -99,7 +122,7 @@ func (p *Program) callSite(c *compiled, call *ssa.CallCommon) *callSite {
 	switch {
 	case call.IsInvoke():
 		site.args = append([]int{site.callee}, site.args...)
-		site.find = p.methodFinder(call.Method.Name())
+		site.find = p.methodFinder(call.Method)
 	case builtin || call.StaticCallee() != nil:
 		site.find = func(any) (closure, reflect.Value) { return closure{}, reflect.Value{} }
 	default:
@@ -114,10 +137,20 @@ func (p *Program) callSite(c *compiled, call *ssa.CallCommon) *callSite {
 	return site
 }
 
-func (p *Program) methodFinder(name string) func(any) (closure, reflect.Value) {
+func (p *Program) methodFinder(method *types.Func) func(any) (closure, reflect.Value) {
+	name := method.Name()
 	own, all := p.interp.msets, &p.machine.methods
+	checked := checkedUnlock(method)
+	isInterpreted := func(t reflect.Type) bool {
+		set, _ := all.Load(t)
+		methods, _ := set.(map[string]*compiled)
+		return own[t][name] != nil || methods[name] != nil
+	}
 	return func(receiver any) (closure, reflect.Value) {
 		t := reflect.TypeOf(receiver)
+		if checked.IsValid() && t != nil && !isInterpreted(t) {
+			return closure{}, checked
+		}
 		if t == nil || own[t] != nil || !isMadeAtRunTime(t) {
 			return closure{}, reflect.Value{}
 		}

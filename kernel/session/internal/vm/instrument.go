@@ -20,29 +20,15 @@ func (p *Program) instrument(c *compiled) {
 	if findsDeadValues(c.Interp) {
 		prepareLiveness(c)
 	}
-	steps := c.steps()
-	for i, instr := range c.instructions() {
-		steps[i] = p.instrumentStep(c, instr, steps[i])
-	}
-	steps[0] = entry(steps[0], p.guards[c.Fn])
+	c.steps()[0] = entry(p.assemble(c), p.guards[c.Fn])
 }
 
 func (p *Program) instrumentStep(c *compiled, instr ssa.Instruction, original step) step {
 	if m, writes := mapOperand(instr); m != nil {
 		return mapStep(register(c, m), writes, original)
 	}
-	if faster := p.numericStep(c, instr); faster != nil {
-		return faster
-	}
 	switch instr := instr.(type) {
-	case *ssa.Jump:
-		return p.edge(c, instr.Block(), 0).take
-	case *ssa.If:
-		return p.ifStep(c, instr)
 	case *ssa.BinOp:
-		if joined := p.compareStep(c, instr); joined != nil {
-			return joined
-		}
 		if types.IsInterface(instr.X.Type()) {
 			return p.equalStep(c, instr, original)
 		}
@@ -75,10 +61,10 @@ func (p *Program) instrumentStep(c *compiled, instr ssa.Instruction, original st
 		}
 	case *ssa.Store:
 		return p.storeStep(c, instr, original)
-	case *ssa.IndexAddr:
-		return p.indexStep(c, instr, original)
+	case *ssa.Slice:
+		return p.sliceStep(c, instr, original)
 	case *ssa.FieldAddr:
-		return p.fieldStep(c, instr)
+		return p.fieldStep(c, instr, original)
 	case *ssa.Alloc:
 		if size := p.interp.reflectType(instr.Type()).Elem().Size(); size > maxAllocation {
 			return func(*frame) { refuseAllocation(float64(size)) }
@@ -89,10 +75,10 @@ func (p *Program) instrumentStep(c *compiled, instr ssa.Instruction, original st
 	return original
 }
 
-// entry runs before a function's first instruction.
+// entry takes the place of a function's first step, and runs all of it.
 //
 //go:noinline
-func entry(first step, g *guard) step {
+func entry(body *routine, g *guard) step {
 	return func(fr *frame) {
 		if root := fr.caller; root.pfn == nil && root.ipc == 0 {
 			root.ipc, fr.ipc = 1, 0 // marks the root, then starts again
@@ -104,7 +90,7 @@ func entry(first step, g *guard) step {
 			abort(fr, "stack overflow", "the calls nest too deeply; does the recursion end?")
 		}
 		if g == nil || g.admit(fr) {
-			first(fr)
+			body.execute(fr)
 		}
 	}
 }

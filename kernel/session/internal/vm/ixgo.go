@@ -93,22 +93,38 @@ func field[T any](object any, name string) *T {
 	return (*T)(unsafe.Pointer(reflect.ValueOf(object).Elem().FieldByName(name).UnsafeAddr()))
 }
 
-func (c *compiled) original() any {
-	return reflect.NewAt(functionType, unsafe.Pointer(c)).Interface()
+// functionField is field for ixgo's function, with the search done once.
+func functionField[T any](name string) func(*compiled) *T {
+	f, ok := functionType.FieldByName(name)
+	if !ok || f.Type.Kind() != reflect.TypeFor[T]().Kind() {
+		panic("ixgo has changed its field " + name)
+	}
+	return func(c *compiled) *T { return (*T)(unsafe.Add(unsafe.Pointer(c), f.Offset)) }
 }
 
-func (c *compiled) steps() []step { return *field[[]step](c.original(), "Instrs") }
+var (
+	stepsOf        = functionField[[]step]("Instrs")
+	instructionsOf = functionField[[]ssa.Instruction]("ssaInstrs")
+	registersOf    = functionField[[]any]("stack")
+	firstPCOf      = functionField[int]("base")
+)
+
+func (c *compiled) steps() []step { return *stepsOf(c) }
 
 // instructions runs parallel to steps.
-func (c *compiled) instructions() []ssa.Instruction {
-	return *field[[]ssa.Instruction](c.original(), "ssaInstrs")
+func (c *compiled) instructions() []ssa.Instruction { return *instructionsOf(c) }
+
+// initialValue is what a register holds in a new frame.
+func (c *compiled) initialValue(register int) any { return (*registersOf(c))[register] }
+
+// addRegister adds one that ixgo neither uses nor clears.
+func (c *compiled) addRegister() int {
+	*registersOf(c) = append(*registersOf(c), nil)
+	return len(*registersOf(c)) - 1
 }
 
-// blockStarts gives the first step of each block.
-func (c *compiled) blockStarts() []int { return *field[[]int](c.original(), "Blocks") }
-
 // firstPC is the program counter of the function's first instruction.
-func (c *compiled) firstPC() uintptr { return uintptr(*field[int](c.original(), "base")) }
+func (c *compiled) firstPC() uintptr { return uintptr(*firstPCOf(c)) }
 
 func newRootFrame() *frame { return (*frame)(unsafe.Pointer(new(ixgo.Frame))) }
 
@@ -173,8 +189,8 @@ func rememberType(r *ixgo.TypesRecord, t types.Type, rt reflect.Type, nested boo
 
 // typeHeader mirrors the start of the runtime's type descriptor.
 type typeHeader struct {
-	_, _ uintptr
-	hash uint32
+	_, pointerBytes uintptr
+	hash            uint32
 }
 
 //go:linkname sameLayout github.com/goplus/ixgo.toMockType

@@ -2,10 +2,9 @@ package vm
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
-	"iter"
 	"reflect"
+	"strings"
 
 	"github.com/goplus/ixgo"
 )
@@ -65,26 +64,32 @@ func receiverType(method *types.Func) *types.Named {
 	return t.(*types.Named)
 }
 
-// sequences are the iterator types that compiled packages return, with their elements.
-var sequences = map[reflect.Type]types.Type{
-	reflect.TypeFor[iter.Seq[string]](): types.Typ[types.String],
-	reflect.TypeFor[iter.Seq[[]byte]](): types.NewSlice(types.Typ[types.Byte]),
-}
+type importer func(path string) (*types.Package, error)
 
-// unifySequences keeps ixgo's loader from taking the result of strings.Lines for
-// a type that is unrelated to the iter.Seq that slices.Collect wants.
-func (m *Machine) unifySequences() error {
-	pkg, err := m.ctx.Importer.Import("iter")
-	if err != nil {
-		return err
+func (i importer) Import(path string) (*types.Package, error) { return i(path) }
+
+// unifySequences mends the iterator types that compiled packages return. ixgo's
+// loader takes the result of strings.Lines for a type named "Seq[string]", which
+// is unrelated to the iter.Seq that slices.Collect wants. The signatures that
+// it has made point to that type, so it is overwritten.
+func (m *Machine) unifySequences() {
+	scope := m.iterator.Scope()
+	if scope.Len() == m.iteratorNames {
+		return
 	}
-	for rt, element := range sequences {
-		instance, err := types.Instantiate(nil, pkg.Scope().Lookup("Seq").Type(), []types.Type{element}, true)
-		if err != nil {
-			return err
+	m.iteratorNames = scope.Len()
+	for _, name := range scope.Names() {
+		generic, _, instantiated := strings.Cut(name, "[")
+		named, ok := scope.Lookup(name).Type().(*types.Named)
+		if !instantiated || !ok || named.TypeArgs() != nil {
+			continue
 		}
-		pkg.Scope().Insert(types.NewTypeName(token.NoPos, pkg, rt.Name(), instance))
-		m.types[m.newKeys().full(instance)] = rt
+		rt, _ := m.ctx.Loader.LookupReflect(named)
+		yield := named.Underlying().(*types.Signature).Params().At(0).Type().(*types.Signature)
+		if instance, err := types.Instantiate(nil, scope.Lookup(generic).Type(), parts(yield.Params()), true); err == nil {
+			instance.Underlying() // expands it, so that the copy never does
+			reflect.ValueOf(named).Elem().Set(reflect.ValueOf(instance).Elem())
+			m.types[m.newKeys().full(named)] = rt
+		}
 	}
-	return nil
 }

@@ -2,6 +2,8 @@ package vm
 
 import (
 	"fmt"
+	"go/types"
+	"reflect"
 	"sync"
 
 	"github.com/goplus/ixgo"
@@ -31,16 +33,35 @@ func releaseIfDead(lock sync.Locker) {
 	}
 }
 
-func mustBeLocked(lock sync.Locker) {
+// checkedUnlock replaces a compiled Unlock that is called through an interface.
+func checkedUnlock(method *types.Func) reflect.Value {
+	if sig := method.Signature(); method.Name() != "Unlock" || sig.Params().Len()+sig.Results().Len() > 0 {
+		return reflect.Value{}
+	}
+	return reflect.ValueOf(func(lock any) { mustBeLocked(lock); lock.(interface{ Unlock() }).Unlock() })
+}
+
+var readLockerType = reflect.TypeOf(new(sync.RWMutex).RLocker())
+
+// mustBeLocked also knows the types that embed a mutex.
+func mustBeLocked(lock any) {
 	switch m := lock.(type) {
-	case *sync.Mutex:
-		mustNotGet(m, m.TryLock, m.Unlock)
 	case *sync.RWMutex:
 		mustNotGet(m, m.TryRLock, m.RUnlock)
+	case interface {
+		TryLock() bool
+		Unlock()
+	}:
+		mustNotGet(lock, m.TryLock, m.Unlock)
+	default:
+		if reflect.TypeOf(lock) == readLockerType {
+			m := (*sync.RWMutex)(contentsOf(&lock))
+			mustNotGet(m, m.TryLock, m.Unlock)
+		}
 	}
 }
 
-func mustNotGet(lock sync.Locker, try func() bool, release func()) {
+func mustNotGet(lock any, try func() bool, release func()) {
 	if try() {
 		release()
 		panic(fmt.Errorf("unlock of an unlocked %T", lock))

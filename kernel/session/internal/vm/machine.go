@@ -35,11 +35,14 @@ type Machine struct {
 	slots       map[string]*slot
 	// methods has the compiled methods by name of each run-time type, for the
 	// programs that meet it in an interface without having compiled it.
-	methods   sync.Map
-	liveSlots map[*slot]bool
-	nextPC    int
-	insisted  map[string]bool
-	lineage   lineage
+	methods       sync.Map
+	liveSlots     map[*slot]bool
+	nextPC        int
+	insisted      map[string]bool
+	lineage       lineage
+	aroundStderr  func()
+	iterator      *types.Package
+	iteratorNames int // how many names it had when they were last unified
 }
 
 // New returns a machine with nothing defined.
@@ -61,7 +64,14 @@ func New() (*Machine, error) {
 		liveSlots:   map[*slot]bool{},
 		insisted:    map[string]bool{},
 	}
-	return m, m.unifySequences()
+	loader := ctx.Importer
+	ctx.Importer = importer(func(path string) (*types.Package, error) {
+		defer m.unifySequences()
+		return loader.Import(path)
+	})
+	var err error
+	m.iterator, err = loader.Import("iter")
+	return m, err
 }
 
 // loadOnDemand stops the import of a common package from loading all that it
@@ -122,6 +132,9 @@ func (m *Machine) Override(name string, fn any) { m.ctx.RegisterExternal(name, f
 
 // Insist makes a cell stop wherever it drops the error that the named compiled function returns.
 func (m *Machine) Insist(name string) { m.insisted[name] = true }
+
+// AroundStderr makes cells call fn before and after each call that plainly writes to standard error.
+func (m *Machine) AroundStderr(fn func()) { m.aroundStderr = fn }
 
 // ImportPath is the path under which cells import pkg. ixgo keeps the generic
 // part of a compiled package under a path of its own.

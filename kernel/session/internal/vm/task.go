@@ -114,6 +114,22 @@ func poll(fr *frame) {
 	}
 }
 
+// A loop watches its task's state. It starts with one that makes it look for that.
+var unknownState, orphanState atomic.Int32
+
+func init() { unknownState.Store(dead) }
+
+// pollLoop is poll, and sets the state to watch from now on.
+//
+//go:noinline
+func pollLoop(fr *frame, watched **atomic.Int32) {
+	poll(fr)
+	*watched = &orphanState
+	if t := currentTask(); t != nil {
+		*watched = &t.state
+	}
+}
+
 func endIf(fr *frame, state int32) {
 	t := currentTask()
 	if t == nil {

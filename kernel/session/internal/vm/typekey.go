@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/ssa"
 )
 
 // Each cell checks the declarations that it uses afresh, so types from two cells
@@ -191,3 +193,15 @@ func isCell(pkg *types.Package) bool { return pkg != nil && pkg.Path() == "main"
 
 // needsSlot reports whether compiled code can call the method.
 func needsSlot(name, pkgPath string) bool { return token.IsExported(name) || pkgPath != "main" }
+
+// isInstanceLocal reports whether t involves a type local to a generic function.
+// Only ixgo's own steps know the run-time form that it has in each instance.
+func isInstanceLocal(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.Obj().Parent() == nil || slices.ContainsFunc(parts(t), isInstanceLocal)
+}
+
+func makesInstanceLocal(instr ssa.Instruction) bool {
+	v, ok := instr.(ssa.Value)
+	return ok && isInstanceLocal(v.Type())
+}
