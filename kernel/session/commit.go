@@ -17,8 +17,11 @@ func (c *compilation) translate() (*vm.Program, map[string]*variable, error) {
 	source := vm.Source{
 		Cell: c.cell.name, Package: c.pkg, Files: c.syntax(), Info: c.info, Imports: c.imported,
 		Entry: entryName, Checkpoint: checkpointName,
-		Variables: map[string]*vm.Variable{checkpointName: {}, receiveName: {}},
+		Variables: map[string]*vm.Variable{checkpointName: {}},
 		Text:      map[*ast.FuncDecl]string{}, Broken: map[*ast.FuncDecl]string{},
+	}
+	if c.receives {
+		source.Variables[receiveName] = new(vm.Variable)
 	}
 	for _, u := range c.units {
 		if u.function != nil && u.names() != nil {

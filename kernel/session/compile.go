@@ -36,9 +36,10 @@ type compilation struct {
 	files         []*ast.File // all that was parsed
 	aliases       map[string]types.Type
 
-	pkg   *types.Package
-	info  *types.Info
-	steps []step
+	pkg      *types.Package
+	info     *types.Info
+	steps    []step
+	receives bool // a step hands over values
 
 	undo map[string]func() // for each var declaration, in case it is never initialised
 }

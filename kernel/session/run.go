@@ -24,7 +24,9 @@ type run struct {
 func (c *compilation) run(ctx context.Context, program *vm.Program, own map[string]*variable) error {
 	r := &run{compilation: c, own: own}
 	program.Set(checkpointName, r.checkpoint)
-	program.Set(receiveName, r.receiver)
+	if c.receives {
+		program.Set(receiveName, r.receiver)
+	}
 	returned := false
 	err := c.supervise(ctx, func(task *vm.Task) <-chan struct{} {
 		r.task = task

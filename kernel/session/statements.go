@@ -97,7 +97,10 @@ func (c *compilation) rewriteStatements() {
 	}
 	c.renameLocals()
 	body.List = list
-	c.units = append(c.units, c.declareVariable(checkpointName, checkpointType), c.declareVariable(receiveName, receiveType))
+	c.units = append(c.units, c.declareVariable(checkpointName, checkpointType))
+	if c.receives {
+		c.units = append(c.units, c.declareVariable(receiveName, receiveType))
+	}
 }
 
 func (c *compilation) declaresMain() bool {
@@ -229,6 +232,7 @@ func (c *compilation) checkpoint(at step) ast.Stmt {
 }
 
 func (c *compilation) receive(at step, values ast.Expr) ast.Expr {
+	c.receives = true
 	return &ast.CallExpr{Fun: c.callHook(receiveName, at), Lparen: values.Pos(), Args: []ast.Expr{values}}
 }
 

@@ -24,17 +24,18 @@ type assembler struct {
 	absorbed map[ssa.Instruction]bool // into the op of the next instruction
 	slots    map[ssa.Value]int        // of words
 	kept     map[ssa.Value]bool
-	labels   []int // the op that starts each block, and then each that newLabel made
+	operands [8]*ssa.Value // room to list them in
+	labels   []int         // the op that starts each block, and then each that newLabel made
 }
 
 func (p *Program) assemble(c *compiled) *routine {
 	a := &assembler{
-		Program: p, c: c, steps: map[ssa.Instruction]int32{}, chosen: map[ssa.Instruction]op{},
+		Program: p, c: c, steps: make(map[ssa.Instruction]int32, len(c.instructions())), chosen: map[ssa.Instruction]op{},
 		absorbed: map[ssa.Instruction]bool{}, slots: map[ssa.Value]int{}, kept: map[ssa.Value]bool{},
 		labels: make([]int, len(c.Fn.Blocks)),
 	}
-	a.home, a.constants = c.addRegister(), []int{0}
-	a.ops = make([]op, 0, len(c.instructions())+8)
+	a.home, a.constants = c.addRegister(), []int{0} // never empty, so the words have an address
+	a.ops = make([]op, 0, len(c.instructions()))
 	for i, instr := range c.instructions() {
 		a.steps[instr] = int32(i)
 	}
@@ -144,7 +145,7 @@ func (a *assembler) boxedOperands(instr ssa.Instruction) (numbers []ssa.Value) {
 	if _, fast := a.chosen[instr]; fast {
 		return nil
 	}
-	for _, operand := range instr.Operands(make([]*ssa.Value, 0, 8)) {
+	for _, operand := range instr.Operands(a.operands[:0]) {
 		if *operand != nil && isWord(*operand) {
 			numbers = append(numbers, *operand)
 		}

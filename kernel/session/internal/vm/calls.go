@@ -22,7 +22,12 @@ func (p *Program) callStep(c *compiled, call *ssa.Call, original step) step {
 		return original
 	}
 	if load, ok := call.Call.Value.(*ssa.UnOp); ok && load.X == p.main.Var(p.source.Checkpoint) {
-		return func(fr *frame) { original(fr); poll(fr) }
+		hook, args, _ := callRegisters(c, &call.Call)
+		result := register(c, call)
+		return func(fr *frame) {
+			fr.stack[result] = fr.stack[hook].(func(int, ...any) bool)(read[int](fr, args[0]))
+			poll(fr)
+		}
 	}
 	switch callee := call.Call.StaticCallee(); {
 	case callee != nil && callee.Blocks != nil:

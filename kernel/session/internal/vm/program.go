@@ -22,7 +22,8 @@ type Source struct {
 	Imports []*types.Package
 	// Entry names the function that holds the cell's statements.
 	Entry string
-	// Checkpoint names a func variable that Entry calls after each statement.
+	// Checkpoint names a func(int, ...any) bool variable that Entry calls after each statement.
+	// It gets only the first argument; the rest order the initialisers.
 	// A stopped task ends just after that call instead of just before.
 	Checkpoint string
 	// Variables gives each package-level variable its storage, by name.
