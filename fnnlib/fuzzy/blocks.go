@@ -6,12 +6,16 @@ import (
 	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
-// suitsBlocks reports whether every rule fires in every row, as in ANFIS, so
-// that nothing can be skipped and rows are best taken many at a time.
+// fewNodes is the size of a tree that is quicker to walk whole, many rows at a
+// time, than to prune for each row.
+const fewNodes = 400
+
+// suitsBlocks reports whether little could be skipped: there are few rules, or
+// every one fires in every row, as in ANFIS.
 func (s *System) suitsBlocks() bool {
 	p := &s.premises
-	return s.gaussian == nil && s.definition.Kind == Sugeno && p.and == Product && len(p.loose) == 0 &&
-		!slices.ContainsFunc(p.literals, func(l literal) bool { return l.not || l.form.logDegree == nil })
+	return s.gaussian == nil && s.definition.Kind == Sugeno && len(p.loose) == 0 &&
+		(len(p.tree) <= fewNodes || !slices.ContainsFunc(p.literals, func(l literal) bool { return l.form.logDegree == nil }))
 }
 
 // blocks is a workspace for [lanes.Size] rows.
@@ -38,12 +42,18 @@ func (s *System) newBlocks() *blocks {
 	return b
 }
 
-func (b *blocks) evaluate(degrees *lanes.Block, l *literal) {
+// ones is the strength before any condition.
+func (b *blocks) ones() *lanes.Block { return &b.partial[0] }
+
+func (b *blocks) evaluate(degrees *lanes.Block, l *literal, rows int) {
 	if l.form.degrees != nil {
 		l.form.degrees(degrees, &b.x[l.input], l.params)
+		if l.not {
+			lanes.Difference(degrees, b.ones(), degrees)
+		}
 		return
 	}
-	for i, x := range &b.x[l.input] {
+	for i, x := range b.x[l.input][:rows] {
 		degrees[i] = l.degree(x)
 	}
 }
@@ -58,7 +68,7 @@ func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
 	if !lanes.Gather(b.x, x) {
 		return false
 	}
-	s.fireBlock(b)
+	s.fireBlock(b, len(x))
 	for k := range b.sums {
 		sums, masses := &b.sums[k], &b.masses[k]
 		if s.definition.Defuzzifier == WeightedAverage {
@@ -77,11 +87,11 @@ func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
 
 // fireBlock sets each output's weighted sum and total strength, in the same
 // order of operations as for a single row.
-func (s *System) fireBlock(b *blocks) {
+func (s *System) fireBlock(b *blocks, rows int) {
 	p := &s.premises
 	for at, degrees := range b.shared {
 		if degrees != nil {
-			b.evaluate(degrees, &p.literals[at])
+			b.evaluate(degrees, &p.literals[at], rows)
 		}
 	}
 	clear(b.sums)
@@ -90,14 +100,18 @@ func (s *System) fireBlock(b *blocks) {
 		before, strength, degrees := &b.partial[n.depth], &b.partial[n.depth+1], b.shared[n.literal]
 		if degrees == nil {
 			degrees = strength
-			b.evaluate(degrees, &p.literals[n.literal])
+			b.evaluate(degrees, &p.literals[n.literal], rows)
+		}
+		if p.and == Min {
+			lanes.Least(strength, before, degrees)
+			before, degrees = b.ones(), strength
 		}
 		for k := 0; n.rule >= 0 && k < len(s.conclusions); k++ {
 			if c := &s.conclusions[k]; c.ofRule[n.rule] >= 0 {
 				lanes.AddRule(&b.sums[k], &b.masses[k], before, degrees, p.weights[n.rule], c.consequents[c.ofRule[n.rule]], b.x)
 			}
 		}
-		if int(n.skip) > at+1 { // other conditions follow this one
+		if p.and == Product && int(n.skip) > at+1 { // other conditions follow this one
 			lanes.Product(strength, before, degrees)
 		}
 	}

@@ -202,6 +202,29 @@ func TestRandomSystemsAgainstTheTextbook(t *testing.T) {
 	}
 }
 
+func TestBlocksEqualSingleRows(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	for trial := range 300 {
+		d := randomDefinition(r, false)
+		if d.Kind != fuzzy.Sugeno {
+			continue
+		}
+		for j := range d.Rules {
+			d.Rules[j].Or = false
+		}
+		system := build(t, d)
+		set := randomRows(system, 101, float64(1+trial%3))
+		all, err := system.PredictAll(set)
+		silent := new(fuzzy.NoRuleError)
+		errors.As(err, &silent)
+		for i, x := range set.X {
+			if y, err := system.Predict(x); !slices.Equal(y, all[i]) || (err != nil) != slices.Contains(silent.Rows, i) {
+				t.Fatalf("trial %d, row %d: got %v, %v alone and %v, %v in a batch", trial, i, y, err, all[i], silent)
+			}
+		}
+	}
+}
+
 func TestBatchesDoNotDependOnTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	r := rand.New(rand.NewPCG(7, 8))
