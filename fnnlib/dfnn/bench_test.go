@@ -22,7 +22,7 @@ func benchmarkFit(b *testing.B, name string, train data.Set, config dfnn.Config)
 }
 
 func BenchmarkPreset(b *testing.B) {
-	for _, rows := range []int{500, 5000} {
+	for _, rows := range []int{500, 5000, 50_000} {
 		benchmarkFit(b, fmt.Sprint("mackey-glass-", rows), mackeyGlass(rows), dfnn.MackeyGlass())
 	}
 }

@@ -66,8 +66,8 @@ func (m *marquardt) cost(linearise bool) (float64, error) {
 				size := math.Sqrt(e*e + m.knee*m.knee)
 				sum += size - m.knee
 				if linearise && mark > 1e-7 { // behind a shut gate, the row of J is as good as 0
-					s.addSlope(p, 1)
-					s.backward(row, m.row)
+					s.setSlope(p, row, 1)
+					s.backward(row, row+1, m.row)
 					m.addRow(e, perRow*m.knee/size)
 				}
 			}

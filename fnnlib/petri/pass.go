@@ -8,7 +8,6 @@ import (
 )
 
 // pass is smooth reasoning on a batch of rows, with what its derivatives need.
-// Those are taken a row at a time, since each row has its own open gates.
 type pass struct {
 	*graph
 	bySum                            bool
@@ -17,16 +16,16 @@ type pass struct {
 
 	width, rows int // the most rows in a batch, and those in this one
 	// These hold width values for each item.
-	marks           []float64 // by place
-	sum, gate, sent []float64 // by transition
-	open            []float64 // by arc: F1
-	shares          []float64 // of each sender in its smooth maximum
-	total, below    []float64 // scratch, for one place
-
-	firstShare           []int     // by place
+	marks                []float64 // by place
+	sum, gate, sent      []float64 // by transition
+	open                 []float64 // by arc: F1
+	shares               []float64 // of each sender in its smooth maximum
 	markSlope, sentSlope []float64 // by place and transition: ∂result/∂that value
-	pending              agenda    // the places that have a slope to pass back
-	reached              []int     // the transitions whose derivatives backward added
+	scratch              [2][]float64
+
+	firstShare []int  // by place
+	pending    agenda // the places that have a slope to pass back
+	reached    []int  // the transitions whose derivatives backward added
 }
 
 // A batch has at most widest rows, and fewer where its values would outgrow the cache.
@@ -44,7 +43,7 @@ func (n *Net) newPass(rows int, b float64) *pass {
 			shares += len(senders)
 		}
 	}
-	width := min(widest, max(1, cachedValues/(places+3*nodes+n.arcs+shares)))
+	width := min(widest, max(1, cachedValues/(2*places+4*nodes+n.arcs+shares)))
 	if width > lanes.ExpStep {
 		width -= width % lanes.ExpStep
 	}
@@ -53,8 +52,8 @@ func (n *Net) newPass(rows int, b float64) *pass {
 	s := &pass{
 		graph: n.graph, bySum: n.enabling == WeightedSum, b: b, width: width,
 		marks: batch(places), sum: batch(nodes), gate: batch(nodes), sent: batch(nodes), open: batch(n.arcs),
-		shares: batch(shares), total: batch(1), below: batch(1), firstShare: firstShare,
-		markSlope: make([]float64, places), sentSlope: make([]float64, nodes), pending: n.newAgenda(),
+		shares: batch(shares), scratch: [2][]float64{batch(1), batch(1)}, firstShare: firstShare,
+		markSlope: batch(places), sentSlope: batch(nodes), pending: n.newAgenda(),
 	}
 	s.weights, s.confidences, s.thresholds = n.split(n.theta)
 	return s
@@ -62,9 +61,6 @@ func (n *Net) newPass(rows int, b float64) *pass {
 
 // of returns an item's value in each row of the batch.
 func (s *pass) of(values []float64, item int) []float64 { return values[item*s.width:][:s.rows] }
-
-// at returns an item's value in one row of the batch.
-func (s *pass) at(values []float64, item, row int) float64 { return values[item*s.width+row] }
 
 // forward reasons on as many of the first rows as fit in a batch.
 func (s *pass) forward(x [][]float64) {
@@ -159,7 +155,7 @@ func (s *pass) smoothMax(p int) {
 			top[r] = greater(top[r], sent)
 		}
 	}
-	total, below := s.total[:len(top)], s.below[:len(top)]
+	total, below := s.scratch[0][:len(top)], s.scratch[1][:len(top)]
 	clear(total)
 	clear(below)
 	for i, t := range senders {
@@ -185,65 +181,82 @@ func (s *pass) smoothMax(p int) {
 	}
 }
 
-// addSlope adds to the slope of a result against the mark of a place.
-func (s *pass) addSlope(p int, slope float64) {
-	if at := s.position[p]; at >= 0 && slope != 0 {
-		s.markSlope[p] += slope
-		s.pending.add(at)
-	}
+// setSlope sets the slope of a result against an output's mark in one row.
+func (s *pass) setSlope(p, row int, slope float64) {
+	s.markSlope[p*s.width+row] = slope
+	s.pending.add(s.position[p])
 }
 
-// backward adds to gradient the derivatives of a result in one row, whose slopes
-// against the output marks the caller has given to addSlope. It clears them.
-func (s *pass) backward(row int, gradient []float64) {
+// backward adds to gradient the derivatives of a result, whose slopes the caller
+// has set in the rows from first up to end. It clears them, and visits only what
+// they reach, which in one row is little.
+func (s *pass) backward(first, end int, gradient []float64) {
 	s.reached = s.reached[:0]
 	for at := s.pending.takeLast(len(s.order) - 1); at >= 0; at = s.pending.takeLast(at) {
 		p := s.order[at]
-		senders, slope := s.senders[p], s.markSlope[p]
-		s.markSlope[p] = 0
+		senders, place := s.senders[p], p*s.width
 		for i, t := range senders {
-			if len(senders) == 1 {
-				s.sentSlope[t] += slope
-			} else {
-				ahead := s.at(s.sent, t, row) - s.at(s.marks, p, row)
-				s.sentSlope[t] += slope * s.at(s.shares, s.firstShare[p]+i, row) * (1 + s.b*ahead)
+			node, share, moved := t*s.width, (s.firstShare[p]+i)*s.width, uint64(0)
+			for r := first; r < end; r++ {
+				slope := s.markSlope[place+r]
+				if len(senders) > 1 {
+					slope = slope * s.shares[share+r] * (1 + s.b*(s.sent[node+r]-s.marks[place+r]))
+				}
+				s.sentSlope[node+r] += slope
+				moved |= math.Float64bits(s.sentSlope[node+r])
 			}
 			switch lead := s.nodes[t].lead; {
-			case s.sentSlope[t] == 0:
+			case moved<<1 == 0:
 			case lead == p:
-				s.unfire(t, row, gradient)
+				s.unfire(t, first, end, gradient)
 			default:
 				s.pending.add(s.position[lead])
 			}
 		}
+		for r := first; r < end; r++ {
+			s.markSlope[place+r] = 0
+		}
 	}
 }
 
-func (s *pass) unfire(t, row int, gradient []float64) {
-	nd, slope, gate := &s.nodes[t], s.sentSlope[t], s.at(s.gate, t, row)
-	if s.sentSlope[t] = 0; gate == 0 {
+func (s *pass) unfire(t, first, end int, gradient []float64) {
+	nd, node, confidence, b := &s.nodes[t], t*s.width, s.confidences[t], s.b
+	sumSlopes, gateSlopes := s.scratch[0], s.scratch[1]
+	confidenceSlope, thresholdSlope, open := 0.0, 0.0, uint64(0)
+	for r := first; r < end; r++ {
+		slope, gate, sum := s.sentSlope[node+r], s.gate[node+r], s.sum[node+r]
+		sumSlope, gateSlope := 0.0, slope*s.sent[node+r]
+		if confidence*sum <= 1 {
+			confidenceSlope += slope * gate * sum
+			sumSlope = slope * gate * confidence
+		}
+		if s.bySum {
+			throughGate := gateSlope * (b * (1 - gate))
+			sumSlope, thresholdSlope, gateSlope = sumSlope+throughGate, thresholdSlope-throughGate, 0
+		}
+		s.sentSlope[node+r], sumSlopes[r], gateSlopes[r] = 0, sumSlope, gateSlope
+		open |= math.Float64bits(gate)
+	}
+	if open == 0 {
 		return
 	}
 	s.reached = append(s.reached, t)
-	sum, sent := s.at(s.sum, t, row), s.at(s.sent, t, row)
-	sumSlope, thresholdSlope := 0.0, 0.0
-	if s.confidences[t]*sum <= 1 {
-		gradient[s.arcs+t] += slope * gate * sum
-		sumSlope = slope * gate * s.confidences[t]
-	}
-	if s.bySum {
-		thresholdSlope = -slope * sent * (s.b * (1 - gate))
-		sumSlope -= thresholdSlope
-	}
 	for i, p := range nd.inputs {
-		arc, throughGate := nd.firstArc+i, 0.0
-		if !s.bySum {
-			throughGate = slope * sent * (s.b * (1 - s.at(s.open, arc, row)))
+		arc, place, position := nd.firstArc+i, p*s.width, s.position[p]
+		weight, weightSlope := s.weights[arc], 0.0
+		for r := first; r < end; r++ {
+			throughGate := gateSlopes[r] * (b * (1 - s.open[arc*s.width+r]))
+			thresholdSlope -= throughGate
+			weightSlope += sumSlopes[r] * s.marks[place+r]
+			if position >= 0 {
+				s.markSlope[place+r] += sumSlopes[r]*weight + throughGate
+			}
 		}
-		thresholdSlope -= throughGate
-		gradient[arc] += sumSlope * s.at(s.marks, p, row)
-		s.addSlope(p, sumSlope*s.weights[arc]+throughGate)
+		if gradient[arc] += weightSlope; position >= 0 {
+			s.pending.add(position)
+		}
 	}
+	gradient[s.arcs+t] += confidenceSlope
 	gradient[s.arcs+len(s.nodes)+t] += thresholdSlope
 }
 
@@ -259,12 +272,12 @@ func (s *pass) loss(set data.Set, gradient []float64, stopped func() error) (flo
 		s.forward(set.X[first:])
 		for row, y := range set.Y[first:][:s.rows] {
 			for o, p := range s.outputs {
-				e := s.at(s.marks, p, row) - y[o]
+				e := s.marks[p*s.width+row] - y[o]
 				sum += e * e
-				s.addSlope(p, e*perRow)
+				s.setSlope(p, row, e*perRow)
 			}
-			s.backward(row, gradient)
 		}
+		s.backward(0, s.rows, gradient)
 	}
 	return sum * perRow / 2, nil
 }
