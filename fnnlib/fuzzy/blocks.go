@@ -20,7 +20,9 @@ func (s *System) suitsBlocks() bool {
 
 // blocks is a workspace for [lanes.Size] rows.
 type blocks struct {
-	x, partial, sums, masses []lanes.Block
+	x            []lanes.Block
+	partial      []lanes.Block // the strength of the first i conditions, and last a spare block
+	sums, masses []lanes.Block
 	// shared holds the degrees of each literal that several nodes use. The others
 	// are evaluated where they are needed, which keeps a large system in the cache.
 	shared []*lanes.Block
@@ -29,7 +31,7 @@ type blocks struct {
 func (s *System) newBlocks() *blocks {
 	p := &s.premises
 	n := func(length int) []lanes.Block { return make([]lanes.Block, length) }
-	b := &blocks{n(len(s.inputs)), n(len(s.inputs) + 1), n(len(s.outputs)), n(len(s.outputs)), make([]*lanes.Block, len(p.literals))}
+	b := &blocks{n(len(s.inputs)), n(len(s.inputs) + 2), n(len(s.outputs)), n(len(s.outputs)), make([]*lanes.Block, len(p.literals))}
 	for i := range b.partial[0] {
 		b.partial[0][i] = 1
 	}
@@ -47,7 +49,7 @@ func (b *blocks) ones() *lanes.Block { return &b.partial[0] }
 
 func (b *blocks) evaluate(degrees *lanes.Block, l *literal, rows int) {
 	if l.form.degrees != nil {
-		l.form.degrees(degrees, &b.x[l.input], l.params)
+		l.form.degrees(degrees, &b.x[l.input], &b.partial[len(b.partial)-1], l.params)
 		if l.not {
 			lanes.Difference(degrees, b.ones(), degrees)
 		}
@@ -74,10 +76,10 @@ func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
 		if s.definition.Defuzzifier == WeightedAverage {
 			lanes.Quotient(sums, sums, masses)
 		}
-		for i, sum := range sums[:len(y)] {
-			if masses[i] >= faint && finite(sum) {
-				y[i][k] = sum
-			} else if !s.evaluate(w, y[i], x[i]) || s.checkOutputs(y[i]) != nil {
+		for i, row := range y[:min(len(y), lanes.Size)] {
+			if sum := sums[i]; masses[i] >= faint && sum-sum == 0 { // it is finite
+				row[k] = sum
+			} else if !s.evaluate(w, row, x[i]) || s.checkOutputs(row) != nil {
 				return false
 			}
 		}

@@ -10,7 +10,7 @@ import (
 type form struct {
 	degree func(p []float64, x float64) float64
 	// degrees, if given, is degree for a block of rows.
-	degrees func(dst, x *lanes.Block, p []float64)
+	degrees func(dst, x, spare *lanes.Block, p []float64)
 	// logDegree is given where a degree can underflow without being 0.
 	logDegree func(p []float64, x float64) float64
 	widths    []int // the parameters that must be positive
@@ -24,7 +24,7 @@ type form struct {
 var forms = map[Shape]*form{
 	ShapeGaussian: {
 		degree:    func(p []float64, x float64) float64 { return lanes.Gaussian(x, p[0], p[1]) },
-		degrees:   func(dst, x *lanes.Block, p []float64) { lanes.Gaussians(dst, x, p[0], p[1]) },
+		degrees:   func(dst, x, _ *lanes.Block, p []float64) { lanes.Gaussians(dst, x, p[0], p[1]) },
 		logDegree: logGaussian, widths: []int{1},
 		fis: "gaussmf", fromFIS: []int{1, 0}, widen: math.Sqrt2,
 	},
@@ -34,7 +34,7 @@ var forms = map[Shape]*form{
 		fis: "gauss2mf", fromFIS: []int{1, 0, 3, 2}, widen: math.Sqrt2,
 	},
 	ShapeBell: {
-		degrees: func(dst, x *lanes.Block, p []float64) { lanes.Bells(dst, x, p[0], p[1], p[2]) },
+		degrees: func(dst, x, spare *lanes.Block, p []float64) { lanes.Bells(dst, x, spare, p[0], p[1], p[2]) },
 		degree:  bell, logDegree: logBell, widths: []int{1},
 		fis: "gbellmf", fromFIS: []int{2, 0, 1}, widen: 1,
 	},

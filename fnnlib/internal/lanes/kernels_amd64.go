@@ -19,10 +19,7 @@ func negativeSquareVector(dst, x *Block, centre, width float64)
 func expVector(dst []float64)
 
 //go:noescape
-func logArgumentVector(dst, x *Block, centre, scale, unit float64)
-
-//go:noescape
-func logPowerVector(dst, x *Block, centre, scale, unit, power, most float64)
+func logPowerVector(dst, x, spare *Block, centre, scale, unit, power, most float64)
 
 //go:noescape
 func gatherVector(columns []Block, rows [][]float64) (ok bool)

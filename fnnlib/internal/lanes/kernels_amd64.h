@@ -77,76 +77,81 @@ loop:
 	SCALE(W, V3, V5)
 	UNTIL(CX, 2, loop)
 
-// BELL loads the arguments of the first two passes of a bell. V3 is the least m,
-// and adding the bits in V15 takes that to 1.
-#define BELL \
-	MOVQ         dst+0(FP), DI;            \
-	MOVQ         x+8(FP), SI;              \
-	VBROADCASTSD centre+16(FP), V12;       \
-	VBROADCASTSD scale+24(FP), V13;        \
-	VBROADCASTSD unit+32(FP), V4;          \
-	VBROADCASTSD ·logMasks+0(SB), V14;     \
-	VBROADCASTSD ·logConstants+40(SB), V3; \
-	VBROADCASTSD ·logConstants+48(SB), V15; \
-	VMULPD       V4, V3, V3;               \
-	VPSUBQ       V3, V15, V15;             \
-	XORQ         AX, AX
+// SPLIT takes |(x - centre)·scale| = 2^k·m. It stores s = (m - unit)/(m + unit) in
+// dst, and in spare k, or ±huge for a distance out of range.
+#define SPLIT(offset) \
+	VMOVUPD      (offset)(SI)(AX*1), V0; \
+	VSUBPD       V12, V0, V0;            \
+	VMULPD       V13, V0, V0;            \
+	VANDPD       V14, V0, V0;            \
+	VPADDQ       V15, V0, V1;            \
+	VPSRLQ       $52, V1, V5;            \
+	VANDPD       V2, V1, V1;             \
+	VPADDQ       V3, V1, V1;             \
+	VADDPD       V4, V1, V6;             \
+	VSUBPD       V4, V1, V1;             \
+	VDIVPD       V6, V1, V1;             \
+	VMOVUPD      V1, (offset)(DI)(AX*1); \
+	VORPD        V10, V5, V5;            \
+	VSUBPD       V11, V5, V5;            \
+	REPLACE(V0, V8, 8(CX), V5, V1);      \
+	REPLACE(V9, V0, 16(CX), V5, V1);     \
+	VMOVUPD      V5, (offset)(DX)(AX*1)
 
-// DISTANCE sets V0 to |(x - centre)·scale| = 2^k·m, and V1 to bits that hold k and m apart.
-#define DISTANCE(offset) \
-	VMOVUPD (offset)(SI)(AX*1), V0; \
-	VSUBPD  V12, V0, V0;            \
-	VMULPD  V13, V0, V0;            \
-	VANDPD  V14, V0, V0;            \
-	VPADDQ  V15, V0, V1
-
-// func logArgumentVector(dst, x *Block, centre, scale, unit float64)
-KERNEL(·logArgumentVector, ·logArgumentWide, 40)
-	BELL
-	VBROADCASTSD ·logMasks+8(SB), V2
-
-loop:
-	DISTANCE(0)
-	VANDPD  V2, V1, V1
-	VPADDQ  V3, V1, V1
-	VADDPD  V4, V1, V0
-	VSUBPD  V4, V1, V1
-	VDIVPD  V0, V1, V1
-	VMOVUPD V1, (DI)(AX*1)
-	NEXT(1, loop)
+// SPLITS is SPLIT for four vectors, given V10 to V15.
+#define SPLITS(offset) \
+	VBROADCASTSD ·logMasks+8(SB), V2; \
+	VBROADCASTSD unit+40(FP), V4;     \
+	VBROADCASTSD 40(CX), V3;          \
+	VMULPD       V4, V3, V3;          \
+	VBROADCASTSD 0(CX), V8;           \
+	VBROADCASTSD most+56(FP), V9;     \
+	SPLIT(offset); SPLIT(offset+W); SPLIT(offset+2*W); SPLIT(offset+3*W)
 
 #define SQUARE(offset, r, p) VMOVUPD (offset)(DI)(AX*1), r; VMULPD r, r, r; VBROADCASTSD (BX), p
 
 // HORNER4 is HORNER, and the same for V8 = V8·V4 + c and V9 = V9·V5 + c.
 #define HORNER4(c) HORNER(c); VFMADD213PD V6, V4, V8; VFMADD213PD V6, V5, V9
 
-// JOIN stores power·(k + p·s), with ±huge for the logarithm of a distance out of range.
+// JOIN stores power·(k + p·s).
 #define JOIN(offset, p) \
-	DISTANCE(offset);                        \
-	VPSRLQ       $52, V1, V1;                \
-	VORPD        V10, V1, V1;                \
-	VSUBPD       V11, V1, V1;                \
-	VFMADD132PD  (offset)(DI)(AX*1), V1, p;  \
-	VBROADCASTSD 0(CX), V6;                  \
-	REPLACE(V0, V6, 8(CX), p, V1);          \
-	VBROADCASTSD most+48(FP), V6;            \
-	REPLACE(V6, V0, 16(CX), p, V1);          \
-	VMULPD       V7, p, p;                   \
-	VMOVUPD      p, (offset)(DI)(AX*1)
+	VMOVUPD     (offset)(DX)(AX*1), V1;    \
+	VFMADD132PD (offset)(DI)(AX*1), V1, p; \
+	VMULPD      V7, p, p;                  \
+	VMOVUPD     p, (offset)(DI)(AX*1)
 
-// func logPowerVector(dst, x *Block, centre, scale, unit, power, most float64)
-KERNEL(·logPowerVector, ·logPowerWide, 56)
-	BELL
-	VBROADCASTSD power+40(FP), V7
+// func logPowerVector(dst, x, spare *Block, centre, scale, unit, power, most float64)
+KERNEL(·logPowerVector, ·logPowerWide, 64)
+	MOVQ         dst+0(FP), DI
+	MOVQ         x+8(FP), SI
+	MOVQ         spare+16(FP), DX
 	LEAQ         ·logSeries(SB), BX
 	LEAQ         ·logConstants(SB), CX
+	VBROADCASTSD centre+24(FP), V12
+	VBROADCASTSD scale+32(FP), V13
+	VBROADCASTSD power+48(FP), V7
+	VBROADCASTSD ·logMasks+0(SB), V14
 	VBROADCASTSD 24(CX), V10
 	VBROADCASTSD 32(CX), V11
+	XORQ         AX, AX
+
+	// Adding the bits in V15 takes the least m, unit·√½, to 1.
+	VBROADCASTSD unit+40(FP), V4
+	VBROADCASTSD 40(CX), V3
+	VBROADCASTSD 48(CX), V15
+	VMULPD       V4, V3, V3
+	VPSUBQ       V3, V15, V15
+	SPLITS(0)
 
 loop:
+	// The next rows' divisions go on during these rows' series.
+	CMPQ AX, $(BLOCK-4*W)
+	JEQ  series
+	SPLITS(4*W)
+
+series:
 	SQUARE(0, V0, V2); SQUARE(W, V1, V3); SQUARE(2*W, V4, V8); SQUARE(3*W, V5, V9)
-	HORNER4(8(BX)); HORNER4(16(BX)); HORNER4(24(BX)); HORNER4(32(BX)); HORNER4(40(BX))
-	HORNER4(48(BX)); HORNER4(56(BX)); HORNER4(64(BX)); HORNER4(72(BX))
+	HORNER4(8(BX)); HORNER4(16(BX)); HORNER4(24(BX)); HORNER4(32(BX)); HORNER4(40(BX)); HORNER4(48(BX))
 	JOIN(0, V2); JOIN(W, V3); JOIN(2*W, V8); JOIN(3*W, V9)
 	NEXT(4, loop)
 

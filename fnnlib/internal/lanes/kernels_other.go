@@ -6,10 +6,9 @@ package lanes
 
 func negativeSquareVector(dst, x *Block, centre, width float64)                        {}
 func expVector(dst []float64)                                                          {}
-func logArgumentVector(dst, x *Block, centre, scale, unit float64)                     {}
-func logPowerVector(dst, x *Block, centre, scale, unit, power, most float64)           {}
+func logPowerVector(dst, x, spare *Block, centre, scale, unit, power, most float64)    {}
 func gatherVector(columns []Block, rows [][]float64) (ok bool)                         { return false }
-func logisticVector(dst []float64)                                                        {}
+func logisticVector(dst []float64)                                                     {}
 func wholeBellVector(dst, x *Block, centre, scale, unitPower float64, slope int)       {}
 func sumVector(dst, a, b *Block)                                                       {}
 func differenceVector(dst, a, b *Block)                                                {}

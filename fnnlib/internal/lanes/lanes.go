@@ -79,8 +79,8 @@ func Logistics(values []float64) {
 	}
 }
 
-// Bells sets dst to the [Bell] of each x, which is another block.
-func Bells(dst, x *Block, centre, width, slope float64) {
+// Bells sets dst to the [Bell] of each x. It may overwrite spare, a third block.
+func Bells(dst, x, spare *Block, centre, width, slope float64) {
 	scale, unit := rescale(width)
 	switch n := wholeSlope(slope); {
 	case !hasAVX2:
@@ -91,8 +91,7 @@ func Bells(dst, x *Block, centre, width, slope float64) {
 		wholeBellVector(dst, x, centre, scale, evenPower(unit, n), n)
 	default:
 		// In short passes, the processor can overlap more rows.
-		logArgumentVector(dst, x, centre, scale, unit)
-		logPowerVector(dst, x, centre, scale, unit, doubled(slope), unit*math.MaxFloat64)
+		logPowerVector(dst, x, spare, centre, scale, unit, doubled(slope), unit*math.MaxFloat64)
 		logisticVector(dst[:])
 	}
 }

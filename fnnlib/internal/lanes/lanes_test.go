@@ -50,7 +50,7 @@ func TestShapesAgainstTheStandardLibraryAndThePortableVersions(t *testing.T) {
 		x := randomBlock(r, math.Exp(3*r.NormFloat64()))
 		copy(x[:], []float64{centre, math.MaxFloat64, -math.MaxFloat64, 1e100, centre + 27*width, centre - 27.4*width})
 		gaussians := into(t, "Gaussians", Block{}, func(dst *Block) { Gaussians(dst, x, centre, width) })
-		bells := into(t, "Bells", Block{}, func(dst *Block) { Bells(dst, x, centre, width, slope) })
+		bells := into(t, "Bells", Block{}, func(dst *Block) { Bells(dst, x, new(Block), centre, width, slope) })
 		into(t, "Exps", *randomBlock(r, -800), func(dst *Block) { Exps(dst[:trial%Size]) })
 		into(t, "Logistics", *randomBlock(r, 1100*r.NormFloat64()), func(dst *Block) { Logistics(dst[:trial%Size]) })
 		for i, v := range x {
@@ -128,7 +128,7 @@ func TestBellsOfAnyWidth(t *testing.T) {
 	for _, width := range []float64{0x1p-1070, 1e-300, 0.3, 1, 1e300, math.MaxFloat64 / 2} {
 		for _, slope := range []float64{1, 8, 1.7, -0.4} {
 			x := Block{width, -width, 2 * width, width / 4}
-			for i, got := range into(t, "Bells", Block{}, func(dst *Block) { Bells(dst, &x, 0, width, slope) })[:5] {
+			for i, got := range into(t, "Bells", Block{}, func(dst *Block) { Bells(dst, &x, new(Block), 0, width, slope) })[:5] {
 				want := 1 / (1 + math.Pow(math.Abs(x[i]/width), 2*slope))
 				if !(math.Abs(got-want) <= 1e-15*want) || i < 2 && got != 0.5 {
 					t.Errorf("width %v, slope %v, at %v: got %v, want %v", width, slope, x[i], got, want)

@@ -78,15 +78,16 @@ const (
 	leastNormal = 0x1p-1022
 )
 
-// Taylor coefficients, the highest power first: of exp(r) for |r| ≤ ½ ln 2, and
-// in s² of log₂(m)/s, where s = (m-1)/(m+1) and √½ ≤ m < √2.
+// Coefficients, the highest power first: Taylor's of exp(r) for |r| ≤ ½ ln 2, and in s² those
+// that meet log₂(m)/s at seven Chebyshev nodes, where s = (m-1)/(m+1) and √½ ≤ m < √2.
 var (
 	expSeries = [14]float64{
 		1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320,
 		1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1, 1,
 	}
-	logSeries = [10]float64{
-		2 / ln2 / 19, 2 / ln2 / 17, 2 / ln2 / 15, 2 / ln2 / 13, 2 / ln2 / 11, 2 / ln2 / 9, 2 / ln2 / 7, 2 / ln2 / 5, 2 / ln2 / 3, 2 / ln2,
+	logSeries = [7]float64{
+		0.24291608539875345, 0.2614442493522915, 0.32061638813224547, 0.4121984020482752,
+		0.5770780172463286, 0.9617966939243345, 2.885390081777927,
 	}
 )
 
@@ -129,7 +130,7 @@ func log2(z, unit float64) float64 {
 	s := (m - unit) / (m + unit)
 	r, c := s*s, &logSeries
 	p := math.FMA(math.FMA(math.FMA(math.FMA(c[0], r, c[1]), r, c[2]), r, c[3]), r, c[4])
-	p = math.FMA(math.FMA(math.FMA(math.FMA(math.FMA(p, r, c[5]), r, c[6]), r, c[7]), r, c[8]), r, c[9])
+	p = math.FMA(math.FMA(p, r, c[5]), r, c[6])
 	return math.FMA(p, s, k)
 }
 
