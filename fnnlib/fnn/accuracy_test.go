@@ -36,14 +36,19 @@ func TestRefinementBeatsThePapers(t *testing.T) {
 		target float64
 	}{{data.MackeyGlassWuEr, 5, 0.0043}, {data.MackeyGlassJang, 8, 0.0011}, {data.MackeyGlassJang, 16, 0.00075}} {
 		train, test := c.task()
-		start, err := fnn.Clusters(t.Context(), train, c.rules, 0)
-		if err != nil {
-			t.Fatal(err)
+		for seed := range 3 {
+			start, err := fnn.Clusters(t.Context(), train, c.rules, seed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			system, _ := learn(t, refining(start), train, fnn.Config{Seed: seed})
+			t.Logf("%d rules, seed %d: test RMSE %.3g", c.rules, seed, score(t, system, test).RMSE)
+			atMost(t, "the rule count", float64(len(system.Words())), float64(c.rules))
+			atMost(t, "the test RMSE", score(t, system, test).RMSE, c.target)
 		}
-		system, _ := learn(t, refining(start), train, fnn.Config{})
-		t.Logf("%d rules: test RMSE %.3g", c.rules, score(t, system, test).RMSE)
-		atMost(t, "the rule count", float64(len(system.Words())), float64(c.rules))
-		atMost(t, "the test RMSE", score(t, system, test).RMSE, c.target)
+		system, _ := learn(t, fnn.Auto, train, fnn.Config{Rules: c.rules})
+		t.Logf("%d rules by Auto: test RMSE %.3g", c.rules, score(t, system, test).RMSE)
+		atMost(t, "Auto's test RMSE", score(t, system, test).RMSE, c.target)
 	}
 }
 
@@ -130,5 +135,36 @@ func TestAutoKeepsRulesFewAndShort(t *testing.T) {
 	system, _ := learn(t, fnn.Auto, bend.WithNoise(0.05, 1).Named("load", "speed", "idle", "heat"), fnn.Config{})
 	if text := system.String(); len(system.Words()) != 2 || !strings.Contains(text, "if load is") || strings.Contains(text, "idle is") {
 		t.Errorf("a bend in load gives\n%v", text)
+	}
+}
+
+// Least squares would fit these rows almost exactly. Their mean has an RMSE near 1.
+func TestAutoWithAboutAsManyInputsAsRows(t *testing.T) {
+	for _, inputs := range []int{30, 38, 45, 200} {
+		set := table(540, inputs, 1, func([]float64) []float64 { return []float64{0} }).WithNoise(1, 1)
+		system, _ := learn(t, fnn.Auto, set.Slice(0, 40), fnn.Config{})
+		atMost(t, "the RMSE on pure noise", score(t, system, set.Slice(40, 540)).RMSE, 1.15)
+	}
+}
+
+func TestAutoGrowsManyRules(t *testing.T) {
+	train := saddle(300, 1).WithNoise(0.05, 1)
+	system, _ := learn(t, fnn.Auto, train, fnn.Config{Rules: 50})
+	if rules := len(system.Words()); rules != 50 {
+		t.Errorf("got %d rules, want 50", rules)
+	}
+	atMost(t, "the RMSE from the truth", score(t, system, saddle(300, 2)).RMSE, 0.05)
+
+	_, _, err := fnn.Auto(t.Context(), train, fnn.Config{Rules: 301})
+	if err == nil || !strings.Contains(err.Error(), "301 rules cannot be learned from 300 rows") {
+		t.Errorf("more rules than rows give %v", err)
+	}
+}
+
+func TestAutoFitsAnExactLineToFewRows(t *testing.T) {
+	for _, rows := range []int{4, 5, 7} {
+		set := table(50, 3, rows, func(x []float64) []float64 { return []float64{1 + x[0] - 2*x[1] + x[2]/2} })
+		system, _ := learn(t, fnn.Auto, set.Slice(0, rows+1), fnn.Config{})
+		atMost(t, "the RMSE", score(t, system, set).RMSE, 0.01)
 	}
 }

@@ -2,16 +2,16 @@ package fnn
 
 import (
 	"context"
-	"math"
+	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
 	"github.com/fnnlab/fnnlab/fnnlib/fuzzy"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/display"
 )
 
 // AutoRules is the most rules that [Auto] chooses.
@@ -22,9 +22,9 @@ const AutoRules = 16
 // Conditions that make no difference are left out of the rules.
 //
 // Unless Config.Rules fixes the size, validation within train weighs the models
-// of each size, a Gaussian process and a forest, and the result is the fewest
-// rules that come close to their mean. The linear model is kept unless that mean
-// is clearly better. A set with Time, or with an input that repeats an earlier
+// of each size, Gaussian processes and trees, and the result is the fewest rules
+// that come close to their mean. The less that mean gains over the linear model,
+// the nearer the result stays to it. A set with Time, or with an input that repeats an earlier
 // target, is validated in time order.
 //
 // The history has a record for each size tried, and a last for the result.
@@ -35,6 +35,9 @@ func Auto(ctx context.Context, train data.Set, config Config) (*fuzzy.System, da
 	f, r, err := measure("Sugeno system", train, byDeviation)
 	if err != nil {
 		return nil, nil, err
+	}
+	if config.Rules > len(r.x) {
+		return nil, nil, fmt.Errorf("fnn: %d rules cannot be learned from %s; use fewer rules", config.Rules, display.Count(len(r.x), "row"))
 	}
 	if err := checkUnknowns(config.Rules, config.Rules*unknownsPerRule(f)); err != nil {
 		return nil, nil, err
@@ -63,14 +66,6 @@ type search struct {
 	sample []int // all the rows, unless they are too many to search on
 	probes probes
 	result *layers // the best so far
-}
-
-// stage is the models of one size.
-type stage struct {
-	models []*layers
-	priors []prior
-	errors []float64 // on each judged row, for each output
-	misses []float64 // the squared error on each judged row
 }
 
 func (s *search) planSizes(largest int) {
@@ -103,7 +98,11 @@ func (s *search) planSplits(train data.Set) {
 	folds := min(max(affordable, 2), parts)
 	switch order := timeOrder(train); {
 	case s.fixed:
-		s.splits = slices.Repeat([]split{{learn: s.sample}}, min(folds, 4))
+		paths := min(folds, 4)
+		if slices.Max(s.sizes) > 2*AutoRules {
+			paths = 1 // among so many rules, good and bad luck even out
+		}
+		s.splits = slices.Repeat([]split{{learn: s.sample}}, paths)
 	case order != nil:
 		s.series = true
 		s.splits = forwardSplits(order, folds, most)
@@ -166,15 +165,14 @@ func (s *search) conclude(ctx context.Context, stages []stage) error {
 	// On nearly exact data there is no noise for a committee to average away.
 	const exact = 2e-3 // of the linear model's squared error
 	chosen := s.choose(stages)
-	linear := len(chosen.models[0].rules) == 1
 	if s.fixed || len(stages) == 1 || sum(chosen.misses) <= exact*sum(stages[0].misses) {
-		if linear {
+		if len(chosen.models[0].rules) == 1 {
 			return nil
 		}
 		return s.polish(ctx, chosen)
 	}
 	c, err := s.convene(ctx, stages)
-	if err != nil || linear && !s.beatsLinear(c.misses, stages[0].misses) {
+	if err != nil {
 		return err
 	}
 	return s.distil(ctx, c, stages)
@@ -182,87 +180,6 @@ func (s *search) conclude(ctx context.Context, stages []stage) error {
 
 func (s *search) report(action data.Action, l *layers) {
 	s.record(action, len(l.rules), s.rmse(l.squares(s.rows), len(s.x)))
-}
-
-func (s *search) judge(growers []*grower) stage {
-	var st stage
-	for k, g := range growers {
-		st.models, st.priors = append(st.models, g.clone()), append(st.priors, g.prior.clone())
-		st.errors = append(st.errors, s.errors(g.guide(), s.splits[k].judge)...)
-	}
-	st.misses = s.missesOf(st.errors)
-	return st
-}
-
-func leastMiss(stages []stage) int {
-	sums := make([]float64, len(stages))
-	for i, st := range stages {
-		sums[i] = sum(st.misses)
-	}
-	return floats.MinIdx(sums)
-}
-
-// choose returns the smallest stage that the best is not clearly better than.
-func (s *search) choose(stages []stage) stage {
-	const overSmaller = 0.3 // standard errors
-	const asGood = 1.02
-	if s.fixed {
-		return stages[len(stages)-1]
-	}
-	best := stages[leastMiss(stages)]
-	if !s.beatsLinear(best.misses, stages[0].misses) {
-		return stages[0]
-	}
-	return stages[slices.IndexFunc(stages, func(st stage) bool {
-		return s.lead(best.misses, st.misses, 1) < overSmaller || sum(st.misses) < asGood*sum(best.misses)
-	})]
-}
-
-// beatsLinear asks for a stronger case than any other step up in size does.
-func (s *search) beatsLinear(misses, linear []float64) bool {
-	const inSquares, inMostRows = 1.4, 2 // standard errors
-	// One wild row can make any gain in squared error look doubtful, so absolute errors have a say too.
-	return s.lead(misses, linear, 1) >= inSquares || s.lead(misses, linear, 0.5) >= inMostRows
-}
-
-// lead returns by how many standard errors a beats b, in the mean of a power of their misses.
-func (s *search) lead(a, b []float64, power float64) float64 {
-	const rounding = 1e-12
-	gains := make([]float64, len(a))
-	for i := range gains {
-		gains[i] = math.Pow(b[i]+rounding, power) - math.Pow(a[i]+rounding, power)
-	}
-	gain, deviation := meanAndDeviation(gains)
-	if !(gain > rounding) {
-		return 0
-	}
-	// A row that is judged twice is still one row.
-	return gain / deviation * math.Sqrt(float64(min(len(gains), len(s.x))))
-}
-
-// polish refines each of a stage's models on all the rows. It keeps the one that
-// fits them best without straying from the others where there are none.
-func (s *search) polish(ctx context.Context, st stage) error {
-	const steps, dissentWeight = 40, 0.1
-	sample := s.pick(s.sample)
-	finals := make([]*refiner, len(st.models))
-	err := each(len(finals), func(k int) error {
-		finals[k] = s.resume(st.models[k].clone(), st.priors[k], sample)
-		return finals[k].solveAndRun(ctx, steps)
-	})
-	if err != nil {
-		return err
-	}
-	scores := s.probes.dissent(finals)
-	for k, r := range finals {
-		scores[k] = r.expectedMiss() + dissentWeight*scores[k]
-	}
-	best := finals[floats.MinIdx(scores)]
-	s.result = best.layers
-	if err := best.simplify(ctx, best.prior.noise); err != nil {
-		return err
-	}
-	return s.adopt(ctx, best.fit)
 }
 
 // adopt makes a fit the result, after a few steps on all the rows if it has seen only a sample.

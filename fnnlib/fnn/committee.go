@@ -21,8 +21,11 @@ func (g guide) at(x [][]float64, outputs int) [][]float64 {
 	return y
 }
 
-// committee is a weighted mean of the models of each size, a smoother and a
-// forest. It errs less than any one of them, but cannot be read.
+// method learns a guide from some rows.
+type method func(rows, *rand.Rand) guide
+
+// committee is a weighted mean of the models of each size, smoothers and
+// trees. It errs less than any one of them, but cannot be read.
 type committee struct {
 	guides  []guide
 	weights []float64
@@ -40,69 +43,59 @@ func (c committee) predict(y, x []float64) {
 	}
 }
 
-// errors returns a guide's errors on some rows, output by output within each.
-func (s *search) errors(g guide, judged []int) []float64 {
-	r := s.pick(judged)
-	errors := slices.Concat(g.at(r.x, len(s.outputs))...)
-	floats.Sub(errors, slices.Concat(r.y...))
-	return errors
-}
-
-// missesOf sums the squared errors of each row.
-func (s *search) missesOf(errors []float64) []float64 {
-	var misses []float64
-	for row := range slices.Chunk(errors, len(s.outputs)) {
-		miss := floats.Norm(row, 2)
-		misses = append(misses, miss*miss)
-	}
-	return misses
-}
-
 // convene weighs the members by their errors on the judged rows, then has them learn from all.
 func (s *search) convene(ctx context.Context, stages []stage) (committee, error) {
 	sample := s.pick(s.sample)
-	smooth, err := newSmoother(ctx, s.base(stages[0], 0).leftOver(sample))
-	if err != nil {
-		return committee{}, err
+	methods := []method{forest, boosted}
+	for _, rough := range []bool{false, true} {
+		if rough && s.series {
+			break // its warps would flatten a trend
+		}
+		smooth, err := newSmoother(ctx, sample, rough)
+		if err != nil {
+			return committee{}, err
+		}
+		methods = append(methods, smooth.method(ctx, len(sample.x)))
 	}
-	splits := append(slices.Clip(s.splits), split{learn: s.sample})
-	smoothers, forests, seed := make([]guide, len(splits)), make([]guide, len(splits)), s.random.Uint64()
-	smootherErrors, forestErrors := make([][]float64, len(splits)), make([][]float64, len(splits))
-	err = each(len(splits), func(k int) error {
-		r := s.pick(splits[k].learn)
-		random := rand.New(rand.NewPCG(seed, uint64(k)))
-		forests[k] = around(s.base(stages[0], k), r, func(r rows) guide { return forest(r, random) })
-		smoothers[k] = around(s.base(stages[0], k), r, smooth.learn)
-		smootherErrors[k], forestErrors[k] = s.errors(smoothers[k], splits[k].judge), s.errors(forests[k], splits[k].judge)
-		return ctx.Err()
-	})
-	if err != nil {
-		return committee{}, err
-	}
+	c := committee{guides: make([]guide, len(stages))}
 	var errors [][]float64
 	for _, st := range stages {
 		errors = append(errors, st.errors)
 	}
-	errors = append(errors, slices.Concat(smootherErrors...), slices.Concat(forestErrors...))
-	weights, pooled := stack(errors, s.random)
-	c := committee{
-		guides:  append(make([]guide, len(stages)), smoothers[len(s.splits)], forests[len(s.splits)]),
-		weights: weights, misses: s.missesOf(pooled),
+	for _, learn := range methods {
+		member, own, err := s.validate(ctx, learn)
+		if err != nil {
+			return c, err
+		}
+		if s.series {
+			member = member.nearRows(sample, stages[0].models[0].guide())
+		}
+		c.guides, errors = append(c.guides, member), append(errors, own)
 	}
-	if s.series {
-		// Its future may be unlike its past, and the linear model suffers least from that.
-		// It gets extra weight, unless it is so far behind that this would cost much.
-		left := sum(c.misses) / sum(stages[0].misses)
-		hedge := min(0.4*left*left, 0.25)
-		floats.Scale(1-hedge, c.weights)
-		c.weights[0] += hedge
-	}
+	var pooled []float64
+	c.weights, pooled = stack(errors, s.random)
+	c.misses = s.missesOf(pooled)
+	trust := s.trust(c.misses, stages[0].misses)
+	floats.Scale(trust, c.weights)
+	c.weights[0] += 1 - trust
 	return c, each(len(stages), func(m int) (err error) {
 		if c.weights[m] > 0 {
 			c.guides[m], err = s.consensus(ctx, stages[m], sample)
 		}
 		return err
 	})
+}
+
+// validate returns what a method learns from all the rows, and its errors on each split's judged rows.
+func (s *search) validate(ctx context.Context, learn method) (guide, []float64, error) {
+	splits, seed := append([]split{{learn: s.sample}}, s.splits...), s.random.Uint64()
+	guides, errors := make([]guide, len(splits)), make([][]float64, len(splits))
+	err := each(len(splits), func(k int) error {
+		guides[k] = learn(s.pick(splits[k].learn), rand.New(rand.NewPCG(seed, uint64(k))))
+		errors[k] = s.errors(guides[k], splits[k].judge)
+		return ctx.Err()
+	})
+	return guides[0], slices.Concat(errors...), err
 }
 
 // stack returns weights that sum to 1, under which the members' errors cancel
@@ -150,31 +143,34 @@ func stack(errors [][]float64, random *rand.Rand) (weights, pooled []float64) {
 	return weights, pooled
 }
 
-// base is what the smoother and the forest of a split build on. They level off
-// past their rows, which a series may well leave, so it has the linear model.
-func (s *search) base(linear stage, split int) guide {
-	if s.series {
-		return linear.models[split%len(linear.models)].guide()
+// nearRows returns a guide that gives way to a trend far from the rows. By itself
+// it would level off there, and a series may well go where it has never been.
+func (g guide) nearRows(r rows, trend guide) guide {
+	const mostRows = 700
+	r = r.thinned(mostRows)
+	squareGap := func(x []float64) float64 {
+		least := float64(runaway)
+		for _, row := range r.x {
+			if square := squareDistance(x, row); square > 0 {
+				least = min(least, square)
+			}
+		}
+		return least
 	}
-	return func(y, _ []float64) { clear(y) }
-}
-
-// leftOver returns the rows with the guide's errors, negated, as targets.
-func (g guide) leftOver(r rows) rows {
-	left := g.at(r.x, len(r.y[0]))
-	for i, y := range left {
-		floats.SubTo(y, r.y[i], y)
+	gaps := make([]float64, len(r.x))
+	for i, x := range r.x {
+		gaps[i] = squareGap(x)
 	}
-	return rows{r.x, left}
-}
-
-// around returns a guide that learns only what a base leaves over, and so follows it where there are no rows.
-func around(base guide, r rows, learn func(rows) guide) guide {
-	rest, part := learn(base.leftOver(r)), make([]float64, len(r.y[0]))
+	slices.Sort(gaps)
+	// Each has half the say at twice the rows' wider gaps, and no nearer than a standard deviation.
+	halfway, part := max(4*gaps[len(gaps)*9/10], 1), make([]float64, len(r.y[0]))
 	return func(y, x []float64) {
-		base(y, x)
-		rest(part, x)
-		floats.Add(y, part)
+		far := squareGap(x) / halfway
+		say := 1 / (1 + far*far)
+		g(y, x)
+		trend(part, x)
+		floats.Scale(say, y)
+		floats.AddScaled(y, 1-say, part)
 	}
 }
 

@@ -16,8 +16,14 @@ type student struct {
 // distil makes the result a rule base that is as close to the committee as its size is worth.
 func (s *search) distil(ctx context.Context, c committee, stages []stage) error {
 	const patience = 2  // sizes past the best
-	const budget = 1e10 // multiplications, not seconds, so that the result is the same on every machine
+	const budget = 1e10 // see stepCost
 	miss := sum(c.misses) / float64(len(c.misses))
+	// Past a size that did about as well as the committee, rules would only copy its noise.
+	const asGood = 1.05
+	most := slices.Max(s.sizes)
+	if at := slices.IndexFunc(stages[1:], func(st stage) bool { return sum(st.misses) <= asGood*sum(c.misses) }); at >= 0 {
+		stages, most = stages[:at+2], s.sizes[at+1]
+	}
 	t := s.newStudent(c, miss, stages)
 	err := t.settle(ctx)
 	if err == nil {
@@ -27,7 +33,7 @@ func (s *search) distil(ctx context.Context, c committee, stages []stage) error 
 		return err
 	}
 	best, prior, least := t.clone(), t.prior.clone(), t.score(t.layers)
-	for size := len(t.rules) + 1; size <= min(slices.Max(s.sizes), len(best.rules)+patience); size++ {
+	for size := len(t.rules) + 1; size <= min(most, len(best.rules)+patience); size++ {
 		if t.spent > budget || t.price*float64(size) > least {
 			break
 		}
@@ -56,9 +62,9 @@ func (s *search) distil(ctx context.Context, c committee, stages []stage) error 
 func (s *search) newStudent(c committee, miss float64, stages []stage) *student {
 	const (
 		nearRows, farRows, firstProbes = 1500, 3000, 300
-		probeTrust                     = 0.15
+		probeTrust                     = 0.25
 		// As shares of miss. The committee's outputs have no noise, and would be fitted by ever steeper rules.
-		price, leastNoise, slack = 0.01, 0.3, 0.001
+		price, leastNoise, slack = 0.008, 0.3, 0.001
 	)
 	onward := 0.5
 	if s.series {
@@ -85,7 +91,7 @@ func (s *search) newStudent(c committee, miss float64, stages []stage) *student 
 
 // score is lower for better layers.
 func (t *student) score(l *layers) float64 {
-	const outskirtsWeight = 0.002
+	const outskirtsWeight = 0.004
 	return sum(l.squares(t.rows)) + outskirtsWeight*sum(t.outskirts.misses(l)) + t.price*float64(len(l.rules))
 }
 

@@ -141,6 +141,12 @@ func (f *fit) consequentPenalty() float64 {
 // settle is solve from scratch: it also finds the penalties that suit the data.
 func (f *fit) settle(ctx context.Context) error {
 	const rounds = 8
+	if f.scarce() {
+		f.prior.noise, f.prior.shared = 1, f.usualShared()
+		for i := range f.prior.own {
+			f.prior.own[i] = f.prior.shared
+		}
+	}
 	err := f.solve(ctx)
 	for round := 0; round < rounds && err == nil; round++ {
 		f.weighConsequents()

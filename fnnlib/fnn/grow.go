@@ -38,16 +38,21 @@ type grower struct {
 }
 
 func (g *grower) growTo(ctx context.Context, size int, p probes) error {
+	const budget = 2.5e9 // see stepCost
 	if size == 1 {
 		return g.settle(ctx)
 	}
 	for g.probes = p; len(g.rules) < size; {
-		if err := g.grow(ctx, g.whim); err != nil {
+		splits := 1
+		if len(g.rules) >= AutoRules {
+			splits = size - len(g.rules) // one by one, the work would grow as the fourth power of the size
+		}
+		if err := g.grow(ctx, splits, g.whim); err != nil {
 			return err
 		}
 		steps := stepsBetween
 		if len(g.rules) == size {
-			steps = stepsPerSize
+			steps = min(max(g.stepsWithin(budget), stepsBetween), stepsPerSize)
 		}
 		if err := g.solveAndRun(ctx, steps); err != nil {
 			return err
@@ -56,9 +61,9 @@ func (g *grower) growTo(ctx context.Context, size int, p probes) error {
 	return nil
 }
 
-// grow splits the rule whose halves fit best, out of the few that promise
-// most. The consequents are left to be solved.
-func (f *fit) grow(ctx context.Context, whim *rand.Rand) error {
+// grow splits up to so many rules, those that promise most. For a single split it tries
+// a few, and takes the one that fits best. The consequents are left to be solved.
+func (f *fit) grow(ctx context.Context, splits int, whim *rand.Rand) error {
 	const trials, freshRidge = 3, 3
 	// What was of no use to the old rules may be of use to the new ones.
 	for i, precision := range f.prior.own {
@@ -72,6 +77,16 @@ func (f *fit) grow(ctx context.Context, whim *rand.Rand) error {
 	}
 	slices.SortStableFunc(cuts, func(a, b cut) int { return cmp.Compare(b.promise, a.promise) })
 	old := f.layers
+	if splits > 1 {
+		l, done := old, make([]bool, len(old.rules))
+		for _, c := range cuts {
+			if !done[c.rule] && len(l.rules) < len(old.rules)+splits {
+				l, done[c.rule] = l.split(c, regions[c.rule]), true
+			}
+		}
+		f.use(l)
+		return nil
+	}
 	var best *layers
 	least := math.Inf(1)
 	for _, c := range cuts[:min(len(cuts), trials)] {

@@ -40,7 +40,7 @@ func (v inventor) anyRow() []float64 { return v.x[v.random.IntN(len(v.x))] }
 // nearby returns rows that are moved towards or away from some close to them.
 // They stray far only where the real rows are sparse, as new rows will.
 func (v inventor) nearby(n int) [][]float64 {
-	const neighbours, stride = 2, 0.4
+	const neighbours, stride = 2, 0.6
 	made, order := make([][]float64, n), v.random.Perm(len(v.x))
 	for at := range made {
 		row := v.x[order[at%len(order)]]

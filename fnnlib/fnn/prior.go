@@ -52,6 +52,18 @@ func (p prior) clone() prior {
 	return p
 }
 
+// scarce reports whether the rows are so few that a linear model can fit them, whatever they hold.
+func (f *fit) scarce() bool { return len(f.x) < f.terms }
+
+// usualShared is the precision of the shared slopes before the rows are seen. Where
+// they are scarce, it expects the slopes to explain a tenth of the variance.
+func (f *fit) usualShared() float64 {
+	if f.scarce() {
+		return 10 * float64(f.terms)
+	}
+	return 1
+}
+
 // ridge returns the penalty on an unknown of the consequents.
 func (f *fit) ridge(unknown int) float64 {
 	precision := 0.0
@@ -130,8 +142,12 @@ func (f *fit) weighConsequents() {
 	}
 	p := &f.prior
 	p.usedConsequents = all.used
-	p.noise = max(f.misfit/max(float64(len(f.x)*f.outputs)-all.used-p.usedPremises, 1), minNoise, p.leastNoise)
-	p.shared = shared.precision(1, hint)
+	misfit := f.misfit
+	if f.scarce() {
+		misfit += 0.5 * float64(f.outputs) // a perfect fit is no evidence here
+	}
+	p.noise = max(misfit/max(float64(len(f.x)*f.outputs)-all.used-p.usedPremises, 1), minNoise, p.leastNoise)
+	p.shared = shared.precision(f.usualShared(), hint)
 	typical := slopes.precision(slopePrecision, hint)
 	p.own[0] = own[0].precision(1, hint)
 	for i := 1; i < f.terms; i++ {

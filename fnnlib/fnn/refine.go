@@ -3,7 +3,6 @@ package fnn
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,16 +12,18 @@ import (
 	"github.com/fnnlab/fnnlab/fnnlib/internal/gram"
 )
 
+// usualSteps is how many a refinement may take, over all its tries.
+const usualSteps = 500
+
 // Refine returns a model with the same rules, fitted more closely to train.
 // It moves the sets by Levenberg-Marquardt steps, and solves the consequents
 // exactly inside each step (variable projection). Steps that are left over go
-// to fresh tries from near the best sets, as Config.Seed decides. Sets that
-// rules share stay shared. The model is read as by [NewNetwork], and is not changed.
+// to fresh tries from near the best sets, as Config.Seed decides. Sets that rules
+// share stay shared, and an expert's keep their names. The model is read as by [NewNetwork], and is not changed.
 //
 // Parameters are penalised as far as the noise in train calls for, so a model
 // that overfits may come back with a larger training error.
 func Refine(ctx context.Context, model fuzzy.Model, train data.Set, config Config) (*fuzzy.System, data.History, error) {
-	const usualSteps = 500
 	if err := config.check("Refine", "Epochs"); err != nil {
 		return nil, nil, err
 	}
@@ -49,64 +50,34 @@ func Refine(ctx context.Context, model fuzzy.Model, train data.Set, config Confi
 	return log.finish(l, err)
 }
 
-// hop refines, then shakes the best sets and refines again, to get out of a poor
-// local minimum. After each step it gives done the layers if they are the best so far, and else nil.
-func hop(ctx context.Context, f *fit, steps int, random *rand.Rand, done func(better *layers)) (*layers, error) {
-	const clearGain, patience = 0.97, 14
-	r, best := &refiner{fit: f}, f.layers
-	least := math.Inf(1)
-	err := r.settle(ctx)
-	for failures := 0; err == nil; {
-		err = r.run(ctx, steps, func() {
-			if steps--; r.layers != best && !(r.expectedMiss() < clearGain*least) {
-				done(nil)
-				return
-			}
-			best, least, failures = r.layers, r.expectedMiss(), -1
-			done(best)
-		})
-		failures++
-		if err != nil || steps == 0 || failures == patience || len(best.premises) == 0 {
-			break
-		}
-		r.use(best.shaken(random))
-		err = r.solve(ctx)
-	}
-	return best, err
-}
-
-// shaken returns a copy whose sets are moved and stretched at random.
-func (l *layers) shaken(random *rand.Rand) *layers {
-	const shake = 0.4
-	l = l.clone()
-	for _, s := range l.sets {
-		params := l.premises[s.at:]
-		params[centre] += shake * random.NormFloat64() / max(math.Abs(params[sharpness]), 1)
-		params[sharpness] *= math.Exp(shake * random.NormFloat64())
-		if s.bell {
-			params[power] *= math.Exp(shake * random.NormFloat64())
-		}
-	}
-	return l
-}
-
 // refiner moves the premises of a fit.
 type refiner struct {
 	*fit
 	damping float64
-	spent   float64 // multiplications so far, roughly
+	spent   float64 // the cost of the steps so far
 	slack   float64 // a gain that is not worth more steps
 	// curvature is JᵀJ of the premises, with what the consequents can make up for
 	// projected out. Its last column is Jᵀ·errors.
 	curvature, work gram.Matrix
 }
 
+// solveAndRun takes up to so many steps, and fewer if they are dear.
 func (r *refiner) solveAndRun(ctx context.Context, steps int) error {
+	const fewest, budget = 2, 1e10
 	if err := r.solve(ctx); err != nil {
 		return err
 	}
-	return r.run(ctx, steps, nil)
+	return r.run(ctx, min(steps, max(r.stepsWithin(budget), fewest)), nil)
 }
+
+// stepCost is the multiplications of a step, roughly. Work is counted in these, not
+// in seconds, so that the result is the same on every machine.
+func (f *fit) stepCost() float64 {
+	unknowns := float64(len(f.unknowns[0]) + len(f.premises) + 1)
+	return (float64(len(f.x)+len(f.probes.x)) + unknowns) * float64(f.outputs) * unknowns * unknowns
+}
+
+func (f *fit) stepsWithin(budget float64) int { return int(budget / f.stepCost()) }
 
 // run takes steps until they gain nothing, calling done, if set, after each.
 // The consequents must be solved before, and are solved after.
@@ -178,7 +149,7 @@ func (r *refiner) keepBells() {
 func (r *refiner) linearise(ctx context.Context) error {
 	linear, size := len(r.unknowns[0]), len(r.premises)+1
 	r.curvature.Reset(size)
-	r.spent += float64((len(r.x)+len(r.probes.x))*r.outputs) * float64((linear+size)*(linear+size))
+	r.spent += r.stepCost()
 	for k, unknowns := range r.unknowns {
 		r.work.Reset(linear + size)
 		for i, x := range r.x {

@@ -3,6 +3,7 @@ package fnn
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
@@ -10,32 +11,46 @@ import (
 )
 
 // smoother is a Gaussian process, a guide that is good at gentle bends in many
-// inputs at once. It sees each input with its long tails drawn in.
+// inputs at once. Its covariance is a linear part, a bending part with a reach for
+// each input, and noise, as in Rasmussen and Williams, "Gaussian processes for machine learning".
 type smoother struct {
-	warps        []func(float64) float64
-	reach, noise float64
+	// rough makes the bending part Matérn's instead of a Gaussian, and draws in the inputs' long tails.
+	rough bool
+	warps []func(float64) float64
+	// logs are the logarithms of each input's relevance (1/reach²), then of the
+	// linear part's variance and the noise's. The bending part's variance is 1.
+	logs []float64
 }
 
-// newSmoother climbs to the reach and noise under which the rows are likeliest.
-func newSmoother(ctx context.Context, r rows) (smoother, error) {
-	const mostRows = 300
-	s := smoother{reach: 1.5 * math.Sqrt(float64(len(r.x[0]))), noise: 0.1}
-	for i := range r.x[0] {
+// newSmoother climbs to the settings under which the rows are likeliest. Each
+// takes steps of its own size, by the sign of its gradient (Rprop).
+func newSmoother(ctx context.Context, r rows, rough bool) (smoother, error) {
+	const steps, mostRows = 25, 300
+	const firstStride, longestStride, least, most, level = 0.5, 1.5, -16, 7, 1e-6
+	inputs := len(r.x[0])
+	relevance, slope, noise := 0.5/float64(inputs), 0.3/float64(inputs), 0.2
+	s := smoother{rough: rough, logs: append(slices.Repeat([]float64{math.Log(relevance)}, inputs), math.Log(slope), math.Log(noise))}
+	for i := 0; rough && i < inputs; i++ {
 		s.warps = append(s.warps, newWarp(r.sorted(i)))
 	}
 	r = r.thinned(mostRows)
 	points := s.warpAll(r.x)
-	_, least := s.solve(points, r.y)
-	for _, stride := range []float64{2, 2, 2, 1.4, 1.4} {
-		from := s
-		for _, move := range [][2]float64{{1, 0}, {-1, 0}, {0, 1.5}, {0, -1.5}, {1, -1.5}, {-1, 1.5}} {
-			next := smoother{s.warps, from.reach * math.Pow(stride, move[0]), from.noise * math.Pow(stride, move[1])}
-			if _, surprise := next.solve(points, r.y); surprise < least {
-				s, least = next, surprise
-			}
-		}
+	strides, last := slices.Repeat([]float64{firstStride}, len(s.logs)), make([]float64, len(s.logs))
+	var factor, inverse gram.Matrix
+	for range steps {
 		if err := ctx.Err(); err != nil {
 			return s, err
+		}
+		for i, slope := range s.gradient(&factor, &inverse, points, r.y) {
+			switch {
+			case slope*last[i] > 0:
+				strides[i] = min(1.2*strides[i], longestStride)
+			case slope*last[i] < 0:
+				strides[i], slope = strides[i]/2, 0
+			}
+			if last[i] = slope; math.Abs(slope) > level {
+				s.logs[i] = min(max(s.logs[i]-math.Copysign(strides[i], slope), least), most)
+			}
 		}
 	}
 	return s, nil
@@ -63,6 +78,9 @@ func newWarp(values []float64) func(float64) float64 {
 }
 
 func (s smoother) warpAll(x [][]float64) [][]float64 {
+	if !s.rough {
+		return x
+	}
 	points := data.NewRows(len(x), len(s.warps))
 	for at, point := range points {
 		for i, warp := range s.warps {
@@ -72,45 +90,29 @@ func (s smoother) warpAll(x [][]float64) [][]float64 {
 	return points
 }
 
-func (s smoother) likeness(a, b []float64) float64 {
-	return math.Exp(-min(squareDistance(a, b)/(2*s.reach*s.reach), faint))
-}
-
-// solve returns each output's weights on the points, and minus the logarithm of the evidence.
-func (s smoother) solve(points, y [][]float64) (weights [][]float64, surprise float64) {
-	var m gram.Matrix
-	n := len(points)
-	m.Reset(n + len(y[0]))
-	for i, a := range points {
-		row := m.Row(i)
-		for j, b := range points[i:] {
-			row[j] = s.likeness(a, b)
+// method learns with the smoother's settings, which came from so many rows. From a
+// small part of those it finds its own, or it would be flattered on the others.
+func (s smoother) method(ctx context.Context, seen int) method {
+	const rowsPerSetting = 20
+	return func(r rows, _ *rand.Rand) guide {
+		if len(r.x) < min(seen, rowsPerSetting*len(s.logs)) {
+			own, _ := newSmoother(ctx, r, s.rough) // the caller sees the context's error
+			return own.learn(r)
 		}
-		row[0] += s.noise
-		copy(row[n-i:], y[i])
+		return s.learn(r)
 	}
-	m.Eliminate(n)
-	weights = data.NewRows(len(y[0]), n)
-	for k, w := range weights {
-		m.Solve(w, n+k)
-		surprise += float64(n) / 2 * math.Log(max(-m.Row(n + k)[0], minNoise))
-	}
-	for i := range n {
-		surprise += float64(len(weights)) * math.Log(m.Row(i)[0])
-	}
-	return weights, surprise
 }
 
 func (s smoother) learn(r rows) guide {
 	const mostRows = 700
 	r = r.thinned(mostRows)
-	points := s.warpAll(r.x)
-	weights, _ := s.solve(points, r.y)
+	c, points := s.covariance(), s.warpAll(r.x)
+	weights := c.solve(new(gram.Matrix), points, r.y, nil)
 	return func(y, x []float64) {
 		clear(y)
 		x = s.warpAll([][]float64{x})[0]
 		for at, point := range points {
-			likeness := s.likeness(x, point)
+			likeness, _ := c.between(x, point)
 			for k := range y {
 				y[k] += likeness * weights[k][at]
 			}
