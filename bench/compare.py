@@ -8,7 +8,6 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import argparse
 import platform
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,10 +18,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 import kernels
-from library import Library, call
+from library import ROOT, Library, build, call
 from table import ROWS, Failed, Skipped, markdown
 
-ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/benchmarks.md"
 KERNEL_ROWS = ["start", "cell", "completion", "first-plot", "later-plots", "lines", "memory", "loop"]
 # Slow work averages out by itself, and gets fewer rounds.
@@ -40,8 +38,7 @@ def blaming(*names: str) -> Iterator[None]:
 
 
 def prepare(folder: Path) -> None:
-    build = ["go", "build", "-o", f"{folder}/", "./cmd/fnnlab", "./bench/driver"]
-    subprocess.run(build, cwd=ROOT, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
+    build(folder, "./cmd/fnnlab", "./bench/driver")
     # Neither kernel is to see the user's own registrations, history or start-up files.
     os.environ.pop("JUPYTER_PATH", None)
     for variable in ["JUPYTER_DATA_DIR", "IPYTHONDIR"]:

@@ -1,6 +1,7 @@
 """The library beside its peers. Each function returns our CPU seconds and theirs, on one thread."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -16,7 +17,8 @@ import baselines
 import numpy as np
 from table import Failed, Skipped
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
 ROWS, EPOCHS = 20_000, 100
 SHORTEST = 0.2  # seconds, as in the driver
 
@@ -32,6 +34,11 @@ def call(*command: str | Path, stdin: str = "") -> subprocess.CompletedProcess[s
     if done.returncode:
         raise Failed(f"{Path(command[0]).name} exited with {done.returncode}: {done.stderr[-300:]!r}")
     return done
+
+
+def build(folder: Path, *packages: str) -> None:
+    command = ["go", "build", "-o", f"{folder}/", *packages]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
 
 
 def cpu_seconds[T](work: Callable[[], T]) -> tuple[float, T]:

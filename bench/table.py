@@ -52,12 +52,18 @@ def three_digits(value: float) -> str:
     return f"{float(f'{value:.3g}'):g}"
 
 
-def markdown(rows: list[Row]) -> str:
-    lines = [["Work", "fnnlab", "Beside", "Theirs", "Ratio", "Target", "Met"], *(row.cells() for row in rows)]
+def aligned(lines: list[list[str]]) -> str:
+    """A Markdown table under the first line. A long text in the last column, such as a cause, sticks out."""
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    widths[-1] = len("**no**")  # a failure's cause may stick out
-    lines.insert(1, ["-" * width for width in widths])
-    return "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in lines)
+    widths[-1] = max(len(lines[0][-1]), len("**no**"))
+    ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
+    return "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in ruled)
+
+
+def markdown(rows: list[Row]) -> str:
+    return aligned(
+        [["Work", "fnnlab", "Beside", "Theirs", "Ratio", "Target", "Met"], *(row.cells() for row in rows)]
+    )
 
 
 ROWS = {

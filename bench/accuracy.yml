@@ -1,0 +1,14 @@
+# scikit-learn, and the R packages that hold the data.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - scikit-learn=1.9
+  - r-base=4
+  - r-astsa
+  - r-cardata
+  - r-faraway
+  - r-fma
+  - r-islr2
+  - r-mass
+  - r-modeldata
