@@ -42,11 +42,14 @@ TABLE = (
 
 class Result(NamedTuple):
     rules: int
-    over_best: float
-    over_linear: float
-    best: str
+    errors: dict[str, float]  # the peers' test RMSE
+    ours: float
     our_seconds: float
     their_seconds: float
+
+    def ratios(self, error: float) -> tuple[float, float]:
+        """Over the best peer's error, and over the linear model's."""
+        return error / min(self.errors.values()), error / self.errors["linear"]
 
 
 def split(task: list[str]) -> tuple[Rows, Rows]:
@@ -101,22 +104,19 @@ def compare(folder: Path, train: Rows, test: Rows) -> Result:
     )
     began = time.process_time()
     theirs = peers(train, test)
-    best = min(theirs, key=theirs.__getitem__)
-    rules = len(call(fnnlab, "rules", model).stdout.splitlines())
-    return Result(
-        rules, ours / theirs[best], ours / theirs["linear"], best, seconds, time.process_time() - began
-    )
+    their_seconds = time.process_time() - began
+    return Result(len(call(fnnlab, "rules", model).stdout.splitlines()), theirs, ours, seconds, their_seconds)
 
 
 def summary(results: list[Result]) -> str:
-    over_best, over_linear = [r.over_best for r in results], [r.over_linear for r in results]
+    lines = [["Model", "Over the best: mean", "Worst", "Above 1.15", "Over linear: worst", "Above 1.03"]]
+    for name in ["fnnlab", *results[0].errors]:
+        best, linear = np.transpose([r.ratios(r.errors.get(name, r.ours)) for r in results])
+        figures = [f"{geometric_mean(best):.3f}", f"{best.max():.2f}", (best > 1.15).sum()]
+        lines.append([name, *map(str, [*figures, f"{linear.max():.2f}", (linear > 1.03).sum()])])
     ours, theirs = sum(r.our_seconds for r in results), sum(r.their_seconds for r in results)
     return (
-        f"{len(results)} tasks, {mean(r.rules for r in results):.1f} rules on average.\n"
-        f"Over the best of the five: {geometric_mean(over_best):.3f} on geometric average, "
-        f"{max(over_best):.3f} at worst, above 1.15 on {sum(ratio > 1.15 for ratio in over_best)}.\n"
-        f"Over the linear model: {geometric_mean(over_linear):.3f} on geometric average, "
-        f"{max(over_linear):.3f} at worst, above 1.03 on {sum(ratio > 1.03 for ratio in over_linear)}.\n"
+        f"{aligned(lines)}\n{len(results)} tasks; {mean(r.rules for r in results):.1f} rules on average. "
         f"CPU time: {ours:.0f} s, and {theirs:.0f} s for the five."
     )
 
@@ -124,7 +124,7 @@ def summary(results: list[Result]) -> str:
 def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)  # the peers keep their default settings
     lines = Path(__file__).with_name("accuracy.txt").read_text().splitlines()
-    table, results = [["Task", "Rows", "Inputs", "Rules", "Over the best", "Which is", "Over linear"]], []
+    table, results = [["Task", "Rows", "Inputs", "Rules", "Best peer", "Over the best", "Over linear"]], []
     with tempfile.TemporaryDirectory() as folder:
         build(Path(folder), "./cmd/fnnlab")
         for task in (line.split() for line in lines if not line.startswith("#")):
@@ -133,7 +133,8 @@ def main() -> None:
             train, test = split(task)
             results.append(r := compare(Path(folder), train, test))
             sizes = map(str, [len(train), train.shape[1] - 1, r.rules])
-            table.append([name, *sizes, f"{r.over_best:.3f}", r.best, f"{r.over_linear:.3f}"])
+            ratios = (f"{ratio:.3f}" for ratio in r.ratios(r.ours))
+            table.append([name, *sizes, min(r.errors, key=r.errors.__getitem__), *ratios])
     print(aligned(table), summary(results), sep="\n")
 
 

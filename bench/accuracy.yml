@@ -6,9 +6,13 @@ dependencies:
   - scikit-learn=1.9
   - r-base=4
   - r-astsa
+  - r-boot
   - r-cardata
   - r-faraway
   - r-fma
+  - r-forecast
   - r-islr2
   - r-mass
+  - r-mlbench
   - r-modeldata
+  - r-tseries

@@ -44,7 +44,7 @@ func (c committee) predict(y, x []float64) {
 }
 
 // convene weighs the members by their errors on the judged rows, then has them learn from all.
-func (s *search) convene(ctx context.Context, stages []stage) (committee, error) {
+func (s *search) convene(ctx context.Context, stages []stage) (_ committee, err error) {
 	sample := s.pick(s.sample)
 	methods := []method{forest, boosted}
 	for _, rough := range []bool{false, true} {
@@ -62,13 +62,18 @@ func (s *search) convene(ctx context.Context, stages []stage) (committee, error)
 	for _, st := range stages {
 		errors = append(errors, st.errors)
 	}
+	if s.series {
+		if c.guides[0], err = trend(ctx, s.frame, sample); err != nil {
+			return c, err
+		}
+	}
 	for _, learn := range methods {
 		member, own, err := s.validate(ctx, learn)
 		if err != nil {
 			return c, err
 		}
 		if s.series {
-			member = member.nearRows(sample, stages[0].models[0].guide())
+			member = member.nearRows(sample, c.guides[0])
 		}
 		c.guides, errors = append(c.guides, member), append(errors, own)
 	}
@@ -79,7 +84,7 @@ func (s *search) convene(ctx context.Context, stages []stage) (committee, error)
 	floats.Scale(trust, c.weights)
 	c.weights[0] += 1 - trust
 	return c, each(len(stages), func(m int) (err error) {
-		if c.weights[m] > 0 {
+		if c.weights[m] > 0 && c.guides[m] == nil {
 			c.guides[m], err = s.consensus(ctx, stages[m], sample)
 		}
 		return err
@@ -143,9 +148,21 @@ func stack(errors [][]float64, random *rand.Rand) (weights, pooled []float64) {
 	return weights, pooled
 }
 
-// nearRows returns a guide that gives way to a trend far from the rows. By itself
+// trend is the linear model of a series. It is penalised only if the rows are few:
+// slopes that are drawn towards zero lag behind a series that keeps rising.
+func trend(ctx context.Context, f frame, r rows) (guide, error) {
+	const rowsPerTerm = 8
+	linear := newFit(oneRule(f), r)
+	if len(r.x) < rowsPerTerm*linear.terms {
+		return linear.guide(), linear.settle(ctx)
+	}
+	linear.prior.noise = minNoise
+	return linear.guide(), linear.solve(ctx)
+}
+
+// nearRows returns a guide that gives way to another far from the rows. By itself
 // it would level off there, and a series may well go where it has never been.
-func (g guide) nearRows(r rows, trend guide) guide {
+func (g guide) nearRows(r rows, far guide) guide {
 	const mostRows = 700
 	r = r.thinned(mostRows)
 	squareGap := func(x []float64) float64 {
@@ -165,10 +182,10 @@ func (g guide) nearRows(r rows, trend guide) guide {
 	// Each has half the say at twice the rows' wider gaps, and no nearer than a standard deviation.
 	halfway, part := max(4*gaps[len(gaps)*9/10], 1), make([]float64, len(r.y[0]))
 	return func(y, x []float64) {
-		far := squareGap(x) / halfway
-		say := 1 / (1 + far*far)
+		gap := squareGap(x) / halfway
+		say := 1 / (1 + gap*gap)
 		g(y, x)
-		trend(part, x)
+		far(part, x)
 		floats.Scale(say, y)
 		floats.AddScaled(y, 1-say, part)
 	}
