@@ -151,7 +151,7 @@ func (r *refitting) eachBlock(take func(block []lanes.Block, rows int)) error {
 				y[k][i] = v
 			}
 		}
-		m.fireBlock(block[:len(m.rules)], x, spare, rows)
+		m.system.FireBlock(block[:len(m.rules)], x, spare, rows)
 		m.fillBlock(block, x, spare)
 		if n.config.HalfLife > 0 {
 			for i := range rows {
@@ -164,44 +164,6 @@ func (r *refitting) eachBlock(take func(block []lanes.Block, rows int)) error {
 		take(block, rows)
 	}
 	return nil
-}
-
-// fireBlock sets each rule's normalised firing strengths.
-func (m *model) fireBlock(shares, x []lanes.Block, spare *lanes.Block, rows int) {
-	clear(shares)
-	for j := range shares {
-		for i := range x {
-			at := j*len(x) + i
-			lanes.AddSquares(&shares[j], &x[i], m.system.Centres[at], m.system.Sharpness[at])
-		}
-	}
-	least := shares[0]
-	for j := range shares {
-		lanes.Least(&least, &least, &shares[j])
-	}
-	*spare = lanes.Block{}
-	for j := range shares {
-		// Measured from the strongest rule, the sum cannot underflow to 0.
-		lanes.Difference(&shares[j], &least, &shares[j])
-		lanes.Exps(shares[j][:])
-		lanes.Sum(spare, spare, &shares[j])
-	}
-	for j := range shares {
-		lanes.Quotient(&shares[j], &shares[j], spare)
-	}
-	for i, exponent := range least[:rows] {
-		if exponent <= math.MaxFloat64 {
-			continue
-		}
-		row := make([]float64, len(x)) // every exponent overflowed
-		for c := range row {
-			row[c] = x[c][i]
-		}
-		m.system.Fire(m.shares, row)
-		for j, share := range m.shares {
-			shares[j][i] = share
-		}
-	}
 }
 
 // fillBlock completes a block that starts with the shares and ends with the targets.

@@ -14,7 +14,7 @@ const fewNodes = 400
 // every one fires in every row, as in ANFIS.
 func (s *System) suitsBlocks() bool {
 	p := &s.premises
-	return s.gaussian == nil && s.definition.Kind == Sugeno && len(p.loose) == 0 &&
+	return s.gaussian != nil || s.definition.Kind == Sugeno && len(p.loose) == 0 &&
 		(len(p.tree) <= fewNodes || !slices.ContainsFunc(p.literals, func(l literal) bool { return l.form.logDegree == nil }))
 }
 
@@ -26,14 +26,19 @@ type blocks struct {
 	// shared holds the degrees of each literal that several nodes use. The others
 	// are evaluated where they are needed, which keeps a large system in the cache.
 	shared []*lanes.Block
+	shares []lanes.Block // by rule, for System.gaussian
 }
 
 func (s *System) newBlocks() *blocks {
 	p := &s.premises
 	n := func(length int) []lanes.Block { return make([]lanes.Block, length) }
-	b := &blocks{n(len(s.inputs)), n(len(s.inputs) + 2), n(len(s.outputs)), n(len(s.outputs)), make([]*lanes.Block, len(p.literals))}
+	b := &blocks{n(len(s.inputs)), n(len(s.inputs) + 2), n(len(s.outputs)), n(len(s.outputs)), make([]*lanes.Block, len(p.literals)), nil}
 	for i := range b.partial[0] {
 		b.partial[0][i] = 1
+	}
+	if s.gaussian != nil {
+		b.shares = n(len(s.rules))
+		return b
 	}
 	uses := make([]int, len(p.literals))
 	for _, node := range p.tree {
@@ -70,10 +75,16 @@ func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
 	if !lanes.Gather(b.x, x) {
 		return false
 	}
-	s.fireBlock(b, len(x))
+	clear(b.sums)
+	clear(b.masses)
+	if s.gaussian != nil {
+		s.fireGaussians(b, len(x))
+	} else {
+		s.fireBlock(b, len(x))
+	}
 	for k := range b.sums {
 		sums, masses := &b.sums[k], &b.masses[k]
-		if s.definition.Defuzzifier == WeightedAverage {
+		if s.gaussian == nil && s.definition.Defuzzifier == WeightedAverage {
 			lanes.Quotient(sums, sums, masses)
 		}
 		for i, row := range y[:min(len(y), lanes.Size)] {
@@ -87,6 +98,16 @@ func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
 	return true
 }
 
+// fireGaussians is fireBlock for a learner's system, whose shares already sum to 1.
+func (s *System) fireGaussians(b *blocks, rows int) {
+	s.gaussian.FireBlock(b.shares, b.x, &b.partial[1], rows)
+	for j := range b.shares {
+		for k := range b.sums {
+			lanes.AddRule(&b.sums[k], &b.masses[k], b.ones(), &b.shares[j], 1, s.gaussian.Consequent(j, k), b.x)
+		}
+	}
+}
+
 // fireBlock sets each output's weighted sum and total strength, in the same
 // order of operations as for a single row.
 func (s *System) fireBlock(b *blocks, rows int) {
@@ -96,8 +117,6 @@ func (s *System) fireBlock(b *blocks, rows int) {
 			b.evaluate(degrees, &p.literals[at], rows)
 		}
 	}
-	clear(b.sums)
-	clear(b.masses)
 	for at, n := range p.tree {
 		before, strength, degrees := &b.partial[n.depth], &b.partial[n.depth+1], b.shared[n.literal]
 		if degrees == nil {

@@ -206,6 +206,18 @@ func TestBlocksEqualSingleRows(t *testing.T) {
 	r := rand.New(rand.NewPCG(9, 10))
 	for trial := range 300 {
 		d := randomDefinition(r, false)
+		if trial%5 == 0 { // as learners make them
+			d = randomDefinition(r, true)
+			d.AsMATLAB, d.Defuzzifier, d.Outputs = false, fuzzy.WeightedAverage, d.Outputs[:1]
+			for _, v := range d.Inputs {
+				for j, set := range v.Sets {
+					v.Sets[j] = fuzzy.Gaussian(set.Name, r.NormFloat64(), 0.01+r.Float64())
+				}
+			}
+			for j := range d.Rules {
+				d.Rules[j].Weight, d.Rules[j].Then = nil, []fuzzy.Clause{fuzzy.Is(d.Outputs[0].Name, pick(r, d.Outputs[0].Sets...).Name)}
+			}
+		}
 		if d.Kind != fuzzy.Sugeno {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // Premises are the if-parts of the rules. Rule j fires with strength
@@ -29,7 +30,7 @@ func (p *Premises) Fire(shares, x []float64) float64 {
 		exponent := 0.0
 		for i, v := range x {
 			z := (v - centre[i]) * sharpness[i]
-			exponent += z * z
+			exponent += float64(z * z) // not fused, as in a block
 		}
 		shares[j] = exponent
 		if exponent < least {
@@ -41,14 +42,16 @@ func (p *Premises) Fire(shares, x []float64) float64 {
 		return least
 	}
 	// Measured from the strongest rule, the sum cannot underflow to 0.
-	sum := 0.0
 	for j, exponent := range shares {
-		shares[j] = math.Exp(least - exponent)
-		sum += shares[j]
+		shares[j] = least - exponent
 	}
-	scale := 1 / sum
+	lanes.Exps(shares)
+	sum := 0.0
+	for _, share := range shares {
+		sum += share
+	}
 	for j := range shares {
-		shares[j] *= scale
+		shares[j] /= sum
 	}
 	return least
 }
@@ -103,12 +106,7 @@ func (m *Model) Eval(y, shares, x []float64) float64 {
 			continue // its consequent may overflow out here
 		}
 		for k := range y {
-			terms := m.Consequent(j, k)
-			value := terms[0]
-			for i, slope := range terms[1:] {
-				value += slope * x[i]
-			}
-			y[k] += share * value
+			y[k] = math.FMA(share, lanes.Linear(m.Consequent(j, k), x), y[k])
 		}
 	}
 	return exponent
