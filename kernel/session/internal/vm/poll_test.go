@@ -38,7 +38,7 @@ func compilePolled(b *testing.B, entry string) *Program {
 	return p
 }
 
-// removePolls takes the stack check of each call along.
+// removePolls leaves each call its stack check.
 func removePolls(p *Program) {
 	for _, name := range []string{"loop", "calls", "half"} {
 		c := p.interp.funcs[p.main.Func(name)]
@@ -48,7 +48,11 @@ func removePolls(p *Program) {
 				body.ops[i].code = opJump
 			}
 		}
-		c.steps()[0] = body.execute
+		c.steps()[0] = func(fr *frame) {
+			if stackUsed() <= maxStack {
+				body.execute(fr)
+			}
+		}
 	}
 }
 
