@@ -46,7 +46,7 @@ func (p *Program) callStep(c *compiled, call *ssa.Call, original step) step {
 		poll(fr)
 		original(fr)
 		finishExit(fr)
-		if anyStopped.Load() {
+		if fr.pred != stops.Load() {
 			endIf(fr, dead)
 		}
 	}

@@ -110,7 +110,7 @@ func (r *routine) furnish(fr *frame) words {
 
 //nolint:gocyclo // one case for each op
 func (r *routine) execute(fr *frame) {
-	w, state := words{contentsOf(&fr.stack[r.home])}, &unknownState
+	w := words{contentsOf(&fr.stack[r.home])}
 	if w.first == nil {
 		w = r.furnish(fr)
 	}
@@ -208,9 +208,7 @@ func (r *routine) execute(fr *frame) {
 			*w.int(o.a) = len(read[string](fr, o.b)) // a slice starts as a string does
 
 		case opLoop:
-			if state.Load() != running {
-				pollLoop(fr, &state)
-			}
+			poll(fr)
 			goto jump
 		case opJump:
 			goto jump

@@ -85,6 +85,7 @@ func entry(body *routine, g *guard) step {
 			runOutermost(fr, g)
 			return
 		}
+		fr.pred = fr.caller.pred
 		poll(fr)
 		if stackUsed() > maxStack {
 			abort(fr, "stack overflow", "the calls nest too deeply; does the recursion end?")

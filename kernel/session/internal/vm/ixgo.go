@@ -23,8 +23,8 @@ type frame struct {
 	block   *ssa.BasicBlock
 	stack   []any
 	phiVals []any
-	ipc     int32 // the next instruction, or -1 after return
-	pred    int32
+	ipc     int32  // the next instruction, or -1 after return
+	pred    int32  // free for poll, since ops do the jumping
 	deferid uint64 // not zero while a deferred call runs
 }
 

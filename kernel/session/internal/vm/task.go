@@ -24,8 +24,10 @@ const (
 	dead      // its goroutines end at once
 )
 
-// anyStopped keeps polls nearly free until a task has been stopped.
-var anyStopped atomic.Bool
+// stops counts the stopped tasks, downwards so that it is never startedByGo. A
+// frame's pred holds the count at which its task was last seen running, which
+// keeps polls nearly free.
+var stops atomic.Int32
 
 // NewTask returns a task that hands a panic, an exit or a stack overflow in any
 // of its goroutines to onFailure. That goroutine then ends.
@@ -50,8 +52,8 @@ func (t *Task) Go(fn func()) <-chan struct{} {
 func (t *Task) Stop(cause error) {
 	t.once.Do(func() {
 		t.cause = cause
-		anyStopped.Store(true)
 		t.state.CompareAndSwap(running, unwinding)
+		stops.Add(-1)
 		close(t.stopped)
 	})
 }
@@ -109,30 +111,15 @@ func currentTask() *Task {
 
 // poll ends the goroutine if its task has been stopped.
 func poll(fr *frame) {
-	if anyStopped.Load() {
+	if fr.pred != stops.Load() {
 		endIf(fr, unwinding)
 	}
 }
 
-// A loop watches its task's state. It starts with one that makes it look for that.
-var unknownState, orphanState atomic.Int32
-
-func init() { unknownState.Store(dead) }
-
-// pollLoop is poll, and sets the state to watch from now on.
-//
-//go:noinline
-func pollLoop(fr *frame, watched **atomic.Int32) {
-	poll(fr)
-	*watched = &orphanState
-	if t := currentTask(); t != nil {
-		*watched = &t.state
-	}
-}
-
 func endIf(fr *frame, state int32) {
-	t := currentTask()
-	if t == nil {
+	t, count := currentTask(), stops.Load()
+	if t == nil || t.state.Load() == running {
+		fr.pred = count
 		return
 	}
 	switch now := t.state.Load(); {
