@@ -78,6 +78,10 @@ func (n *Net) pruneWeakest(ctx context.Context, grown, unchanged *model, gain fl
 	}
 	// Of the old rules, only the one that looks weakest is worth a refit to be sure.
 	significance, newest := grown.gains(&n.inverse), len(grown.rules)-1
+	trend := n.config.hasTrend(grown.rules)
+	if trend {
+		significance[0] = math.Inf(1)
+	}
 	least := floats.Min(significance[:newest])
 	weakest := slices.IndexFunc(significance, func(s float64) bool { return s <= least+tie })
 	swapped, err := without(weakest)
@@ -89,6 +93,10 @@ func (n *Net) pruneWeakest(ctx context.Context, grown, unchanged *model, gain fl
 		significance[j] = max(significance[j], loss)
 	}
 	significance[weakest], significance[newest] = loss, gain
+	if trend {
+		floats.AddConst(-choiceCharge/float64(newest*newest)/grown.weight, significance)
+		significance[0] = trendSignificance
+	}
 
 	unwanted, err := n.askPrune(ctx, grown, significance)
 	if err != nil {

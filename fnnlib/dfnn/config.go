@@ -51,7 +51,11 @@ type Config struct {
 	MinError   float64 // emin; by default it follows the noise
 	ErrorDecay float64 // β; default 0.95
 
-	FirstWidth      float64 // σ0, the first rule's width; default 1
+	// FirstWidth is σ0, the first rule's width. At 10 or more, the default, that
+	// rule holds the linear trend, to which predictions return away from the data.
+	// With Constant, a HalfLife or a MaxWidth below 10, the default is 1.
+	FirstWidth float64
+
 	Overlap         float64 // k, a new rule's width over its distance; default 1.4
 	Widening        float64 // kw, the factor that widens a rule; default 1.2
 	MinSignificance float64 // kerr, see RuleState; default 0.003
@@ -59,7 +63,7 @@ type Config struct {
 	// MaxRules bounds the rules; default 16, or fewer past 15 inputs. At the bound
 	// a new rule must replace a weaker one or, with AsPublished, Grow is not asked.
 	MaxRules int
-	// MaxWidth bounds the widths; default 4.
+	// MaxWidth bounds the widths; default FirstWidth, and at least 4.
 	MaxWidth float64
 	// Memory is how many samples are kept for refitting after the rules change:
 	// an even draw from all so far or, with a HalfLife, the latest. Default 4096,
@@ -123,6 +127,9 @@ func (c Config) withDefaults(terms int) Config {
 	c.DistanceDecay = cmp.Or(c.DistanceDecay, 0.97)
 	c.MaxError = cmp.Or(c.MaxError, c.MinError)
 	c.ErrorDecay = cmp.Or(c.ErrorDecay, 0.95)
+	if widest := cmp.Or(c.MaxWidth, trendWidth); widest >= trendWidth && !c.Constant && c.HalfLife == 0 {
+		c.FirstWidth = cmp.Or(c.FirstWidth, widest)
+	}
 	c.MaxWidth = cmp.Or(c.MaxWidth, max(4, c.FirstWidth))
 	c.FirstWidth = cmp.Or(c.FirstWidth, min(1, c.MaxWidth))
 	c.Overlap = cmp.Or(c.Overlap, 1.4)

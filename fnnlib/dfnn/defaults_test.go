@@ -2,6 +2,7 @@ package dfnn_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -28,7 +29,7 @@ func TestDefaultsOnRealTables(t *testing.T) {
 			net, history := fit(t, train, dfnn.Config{})
 			atMost(t, "the test RMSE", score(t, net, test).RMSE, 1.25*bestPeer)
 			atMost(t, "the rule count", float64(net.Rules()), 16)
-			atMost(t, "the largest width", slices.Max(net.Widths()), 4)
+			atMost(t, "the largest width", slices.Max(net.Widths()), 10)
 			near(t, "the reported RMSE", history.Last().RMSE, score(t, net, train).RMSE, 1e-8)
 		})
 	}
@@ -58,6 +59,23 @@ func TestDefaultsFindTheNoiseFloor(t *testing.T) {
 	} {
 		net, _ := fit(t, c.train.WithNoise(noise, 3), c.config)
 		atMost(t, name+": the RMSE against the clean function", score(t, net, c.test).RMSE, noise)
+	}
+}
+
+// The best forecast of a random walk with drift is linear, however far it climbs.
+func TestDefaultsFollowARisingSeries(t *testing.T) {
+	for seed := range uint64(12) {
+		random, walk := rand.New(rand.NewPCG(seed, 1)), make([]float64, 200)
+		for i := 1; i < len(walk); i++ {
+			walk[i] = walk[i-1] + 0.3 + random.NormFloat64()
+		}
+		train, test := data.NewSeries("x", walk).Embed([]int{0, 1, 2, 3}, 1).Split(120)
+		linear, err := data.LinearBaseline(train, test)
+		if err != nil {
+			t.Fatal(err)
+		}
+		net, _ := fit(t, train, dfnn.Config{})
+		atMost(t, "the RMSE over a linear model's", score(t, net, test).RMSE/linear.RMSE, 1.25)
 	}
 }
 
@@ -100,7 +118,7 @@ func TestLongNoisyStream(t *testing.T) {
 	const rows, noise = 50_000, 0.2
 	net, history := fit(t, surface(rows, 2, 1, 1).WithNoise(noise, 1), dfnn.Config{Memory: 1000})
 	atMost(t, "the RMSE against the clean function", score(t, net, surface(500, 2, 1, 2)).RMSE, noise/4)
-	atMost(t, "the largest width", slices.Max(net.Widths()), 4)
+	atMost(t, "the largest width", slices.Max(net.Widths()), 10)
 	refits := 0
 	for _, p := range history[rows/2:] {
 		if p.Error > p.ErrorLimit {

@@ -40,7 +40,8 @@ type RuleState struct {
 	// Significance is, with Config.AsPublished, the paper's η: the root mean
 	// square of the rule's error reduction ratios. Otherwise it is about the share
 	// by which the rule lowers the error, less a charge for its parameters (its
-	// gain in log evidence per sample), and may be negative.
+	// gain in log evidence per sample), and may be negative. The rule that holds
+	// the trend (see Config.FirstWidth) has 1.
 	Significance      float64
 	SignificanceLimit float64 // kerr
 }

@@ -56,6 +56,9 @@ func (r *refitting) adopt(p *prior) (err error) {
 	m.prior, m.ridge = p, m.ridge[:0]
 	for _, penalty := range p.terms {
 		m.ridge = append(m.ridge, slices.Repeat([]float64{penalty}, len(m.rules))...)
+		if r.net.config.hasTrend(m.rules) {
+			m.ridge[len(m.ridge)-len(m.rules)] = maxRidge
+		}
 	}
 	m.ridge = append(m.ridge, slices.Repeat([]float64{p.shared}, m.terms)...)
 	floats.AddConst(minRidge, m.ridge)
