@@ -8,6 +8,7 @@ import (
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
 	"github.com/fnnlab/fnnlab/fnnlib/dfnn"
+	"github.com/fnnlab/fnnlab/fnnlib/fuzzy"
 	"github.com/fnnlab/fnnlab/fnnlib/internal/testcsv"
 )
 
@@ -76,6 +77,9 @@ func TestDefaultsFollowARisingSeries(t *testing.T) {
 		}
 		net, _ := fit(t, train, dfnn.Config{})
 		atMost(t, "the RMSE over a linear model's", score(t, net, test).RMSE/linear.RMSE, 1.25)
+		if rule := net.System().Definition().Rules[0]; rule.If[0] != fuzzy.Is("x(t)", "any") {
+			t.Errorf("the trend's rule is %v", rule)
+		}
 	}
 }
 

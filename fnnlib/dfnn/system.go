@@ -25,7 +25,11 @@ func (n *Net) System() *fuzzy.System {
 				centres = append(centres, r.centre[i])
 			}
 		}
-		for j, word := range words.ForCentres(centres, v.Min, v.Max) {
+		names := words.ForCentres(centres, v.Min, v.Max)
+		if len(centres) > 0 && n.config.hasTrend(n.rules()) {
+			names = append([]string{"any"}, words.ForCentres(centres[1:], v.Min, v.Max)...)
+		}
+		for j, word := range names {
 			v.Sets[j].Name = word
 			d.Rules[j].If = append(d.Rules[j].If, fuzzy.Is(name, word))
 		}

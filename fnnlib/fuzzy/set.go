@@ -166,8 +166,10 @@ func (s Set) form() (*form, error) {
 		return nil, err
 	}
 	for _, i := range f.widths {
-		if width := s.Params[i]; width <= 0 || math.IsInf(1/width, 0) {
+		if width := s.Params[i]; width <= 0 {
 			return nil, fmt.Errorf("the width is %v, want more than 0", width)
+		} else if math.IsInf(1/width, 0) {
+			return nil, fmt.Errorf("the width is %v, too small for float64 arithmetic", width)
 		}
 	}
 	for _, i := range f.edges {
