@@ -168,3 +168,15 @@ func TestAutoFitsAnExactLineToFewRows(t *testing.T) {
 		atMost(t, "the RMSE", score(t, system, set).RMSE, 0.01)
 	}
 }
+
+// One training row has a rare input, and errs by chance. A new row has a thousand times as much.
+func TestAutoTakesNoSlopeFromOneRow(t *testing.T) {
+	set := table(300, 3, 1, func(x []float64) []float64 { return []float64{max(x[0], 0) + x[1]} }).WithNoise(0.2, 1)
+	for _, x := range set.X {
+		x[2] = 0
+	}
+	set.X[7][2] = 1
+	set.Y[7][0] += 0.5
+	system, _ := learn(t, fnn.Auto, set, fnn.Config{})
+	atMost(t, "the error", score(t, system, data.New([][]float64{{0.5, 0.5, 1000}}, [][]float64{{1}})).RMSE, 1)
+}

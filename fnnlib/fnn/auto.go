@@ -52,6 +52,8 @@ func Auto(ctx context.Context, train data.Set, config Config) (*fuzzy.System, da
 	return s.finish(s.result, err)
 }
 
+func (s *search) isSeries() bool { return s.order != nil }
+
 func unknownsPerRule(f frame) int { return 1 + len(f.inputs) + 2*len(f.varying()) }
 
 // search grows a model on each of several splits of the rows, all in step.
@@ -60,7 +62,7 @@ type search struct {
 	rows
 	random *rand.Rand
 	fixed  bool  // the last of the sizes is the one wanted
-	series bool  // the rows are judged in time order
+	order  []int // of the rows in time, if they are a series
 	sizes  []int // to try, from 1 up
 	splits []split
 	sample []int // all the rows, unless they are too many to search on
@@ -104,7 +106,7 @@ func (s *search) planSplits(train data.Set) {
 		}
 		s.splits = slices.Repeat([]split{{learn: s.sample}}, paths)
 	case order != nil:
-		s.series = true
+		s.order = order
 		s.splits = forwardSplits(order, folds, most)
 	case affordable >= 4*parts:
 		s.splits = randomSplits(s.x, s.sample, 2*parts, s.random)

@@ -48,7 +48,7 @@ func (s *search) convene(ctx context.Context, stages []stage) (_ committee, err 
 	sample := s.pick(s.sample)
 	methods := []method{forest, boosted}
 	for _, rough := range []bool{false, true} {
-		if rough && s.series {
+		if rough && s.isSeries() {
 			break // its warps would flatten a trend
 		}
 		smooth, err := newSmoother(ctx, sample, rough)
@@ -62,18 +62,10 @@ func (s *search) convene(ctx context.Context, stages []stage) (_ committee, err 
 	for _, st := range stages {
 		errors = append(errors, st.errors)
 	}
-	if s.series {
-		if c.guides[0], err = trend(ctx, s.frame, sample); err != nil {
-			return c, err
-		}
-	}
 	for _, learn := range methods {
 		member, own, err := s.validate(ctx, learn)
 		if err != nil {
 			return c, err
-		}
-		if s.series {
-			member = member.nearRows(sample, c.guides[0])
 		}
 		c.guides, errors = append(c.guides, member), append(errors, own)
 	}
@@ -83,6 +75,11 @@ func (s *search) convene(ctx context.Context, stages []stage) (_ committee, err 
 	trust := s.trust(c.misses, stages[0].misses)
 	floats.Scale(trust, c.weights)
 	c.weights[0] += 1 - trust
+	if s.isSeries() {
+		if c.guides[0], err = trend(ctx, s.frame, sample); err != nil {
+			return c, err
+		}
+	}
 	return c, each(len(stages), func(m int) (err error) {
 		if c.weights[m] > 0 && c.guides[m] == nil {
 			c.guides[m], err = s.consensus(ctx, stages[m], sample)
@@ -146,49 +143,6 @@ func stack(errors [][]float64, random *rand.Rand) (weights, pooled []float64) {
 	}
 	floats.Scale(1/sum(weights), weights)
 	return weights, pooled
-}
-
-// trend is the linear model of a series. It is penalised only if the rows are few:
-// slopes that are drawn towards zero lag behind a series that keeps rising.
-func trend(ctx context.Context, f frame, r rows) (guide, error) {
-	const rowsPerTerm = 8
-	linear := newFit(oneRule(f), r)
-	if len(r.x) < rowsPerTerm*linear.terms {
-		return linear.guide(), linear.settle(ctx)
-	}
-	linear.prior.noise = minNoise
-	return linear.guide(), linear.solve(ctx)
-}
-
-// nearRows returns a guide that gives way to another far from the rows. By itself
-// it would level off there, and a series may well go where it has never been.
-func (g guide) nearRows(r rows, far guide) guide {
-	const mostRows = 700
-	r = r.thinned(mostRows)
-	squareGap := func(x []float64) float64 {
-		least := float64(runaway)
-		for _, row := range r.x {
-			if square := squareDistance(x, row); square > 0 {
-				least = min(least, square)
-			}
-		}
-		return least
-	}
-	gaps := make([]float64, len(r.x))
-	for i, x := range r.x {
-		gaps[i] = squareGap(x)
-	}
-	slices.Sort(gaps)
-	// Each has half the say at twice the rows' wider gaps, and no nearer than a standard deviation.
-	halfway, part := max(4*gaps[len(gaps)*9/10], 1), make([]float64, len(r.y[0]))
-	return func(y, x []float64) {
-		gap := squareGap(x) / halfway
-		say := 1 / (1 + gap*gap)
-		g(y, x)
-		far(part, x)
-		floats.Scale(say, y)
-		floats.AddScaled(y, 1-say, part)
-	}
 }
 
 // consensus fits a stage's models to the rows, and returns the mean of their middle outputs.

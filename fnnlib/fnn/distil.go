@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // student fits rules to a committee's outputs, on the real rows and many more like them.
@@ -49,6 +51,11 @@ func (s *search) distil(ctx context.Context, c committee, stages []stage) error 
 	}
 	t.use(best)
 	t.prior = prior
+	if !s.isSeries() {
+		if err := t.dropIdleSlopes(ctx, len(s.sample), miss); err != nil {
+			return err
+		}
+	}
 	if err := t.simplify(ctx, max(t.prior.noise, miss/float64(t.outputs))); err != nil {
 		return err
 	}
@@ -66,18 +73,18 @@ func (s *search) newStudent(c committee, miss float64, stages []stage) *student 
 		// As shares of miss. The committee's outputs have no noise, and would be fitted by ever steeper rules.
 		price, leastNoise, slack = 0.008, 0.3, 0.001
 	)
-	onward := 0.5
-	if s.series {
-		onward = 1 // a trend leaves the range for good
-	}
-	sample := s.pick(s.sample)
+	sample, teacher, onward := s.pick(s.sample), guide(c.predict), 0.5
 	inventor := newInventor(sample, s.random)
 	x := slices.Concat(sample.x, inventor.nearby(min(nearRows, nearRows*nearRows/len(sample.x)/2)))
+	if s.isSeries() {
+		teacher, onward = teacher.nearRows(sample, c.guides[0]), 1 // a trend leaves the range for good
+		x = append(x, inventor.drifted(s.pick(s.order).x, len(x)/10)...)
+	}
 	t := &student{
-		outskirts: inventor.outskirts(farRows, c.predict, len(s.outputs), onward),
+		outskirts: inventor.outskirts(farRows, teacher, len(s.outputs), onward),
 		price:     price * miss * float64(len(x)),
 	}
-	t.fit = newFit(oneRule(s.frame), rows{x, guide(c.predict).at(x, len(s.outputs))})
+	t.fit = newFit(oneRule(s.frame), rows{x, teacher.at(x, len(s.outputs))})
 	t.slack, t.prior.leastNoise = slack*miss*float64(len(x)), leastNoise*miss/float64(t.outputs)
 	t.probes.add(t.outskirts, count(firstProbes))
 	t.probes.trust = probeTrust
@@ -103,4 +110,30 @@ func (t *student) mend(ctx context.Context, steps int) error {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(misses[b], misses[a]) })
 	t.probes.add(t.outskirts, order[:worst])
 	return t.solveAndRun(ctx, steps)
+}
+
+// dropIdleSlopes takes out of the consequents each input that is of no use on the first
+// rows, the real ones. The few rows that it helps most do not count: a slope that
+// rests on them alone would run wild on a new row that lies further out.
+func (t *student) dropIdleSlopes(ctx context.Context, known int, miss float64) error {
+	const idle = 0.5 // of one row's squared error
+	const rowsPerFreak, mostFreaks = 50, 3
+	if err := t.solve(ctx); err != nil {
+		return err
+	}
+	judged := probes{rows: t.pick(count(known)), weights: slices.Repeat([]float64{1}, known)}
+	t.prior.dropped = make([]bool, t.terms)
+	before := judged.misses(t.layers)
+	for term := 1; term < t.terms && ctx.Err() == nil; term++ {
+		t.prior.dropped[term] = true
+		t.resolve()
+		after := judged.misses(t.layers)
+		losses := floats.SubTo(make([]float64, known), after, before)
+		slices.Sort(losses)
+		if t.prior.dropped[term] = sum(losses[:known-min(known/rowsPerFreak, mostFreaks)]) < idle*miss; t.prior.dropped[term] {
+			before = after
+		}
+	}
+	t.resolve()
+	return ctx.Err()
 }

@@ -114,6 +114,11 @@ func (f *fit) resolve() {
 	f.misfit = 0
 	for k, unknowns := range f.unknowns {
 		f.factor.Solve(unknowns, size+k)
+		for u := range unknowns {
+			if f.ridge(u) == forbidding {
+				unknowns[u] = 0
+			}
+		}
 		f.misfit += f.factor.Row(size + k)[0]
 		for j := range f.rules {
 			floats.AddTo(f.consequent(k, j), unknowns[:f.terms], unknowns[(j+1)*f.terms:][:f.terms])

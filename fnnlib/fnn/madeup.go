@@ -69,6 +69,22 @@ func (v inventor) neighbour(row []float64) []float64 {
 	return closest
 }
 
+// drifted returns late rows of a series, moved on in the way that it has moved so far.
+func (v inventor) drifted(inOrder [][]float64, n int) [][]float64 {
+	const furthest = 4 // times the way from its first half to its second
+	half, drift := len(inOrder)/2, make([]float64, len(v.extents))
+	for at := range half {
+		floats.AddScaled(drift, 1/float64(half), inOrder[half+at])
+		floats.AddScaled(drift, -1/float64(half), inOrder[at])
+	}
+	made := make([][]float64, n)
+	for at := range made {
+		made[at] = slices.Clone(inOrder[half+v.random.IntN(len(inOrder)-half)])
+		floats.AddScaled(made[at], furthest*v.random.Float64(), drift)
+	}
+	return made
+}
+
 // outskirts returns probes in the empty corners and past the range, the further
 // the longer an input's tail. The teacher sees only a part, onward, of the way
 // past the range. The furthest probes weigh least.

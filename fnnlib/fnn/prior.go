@@ -17,6 +17,8 @@ type prior struct {
 	own       []float64 // a rule's own constant, then its slope for each input
 	sharpness []float64 // for each input
 
+	// dropped marks the terms that every rule does without, if any.
+	dropped []bool
 	// exact is the noise below which the consequents' penalties fade out, if any.
 	exact float64
 	// leastNoise is what the noise is taken to be at least.
@@ -37,6 +39,8 @@ const (
 	minNoise     = 1e-14
 	// minRidge, for each row, keeps the normal equations well above rounding.
 	minRidge = 1e-12
+	// forbidding is a ridge that leaves less than rounding.
+	forbidding = 1e30
 )
 
 func newPrior(inputs int) prior {
@@ -66,6 +70,9 @@ func (f *fit) usualShared() float64 {
 
 // ridge returns the penalty on an unknown of the consequents.
 func (f *fit) ridge(unknown int) float64 {
+	if f.prior.dropped != nil && f.prior.dropped[unknown%f.terms] {
+		return forbidding
+	}
 	precision := 0.0
 	if unknown >= f.terms {
 		precision = f.prior.own[unknown%f.terms]
