@@ -1,10 +1,15 @@
-"""Scores `fnnlab train` with no settings beside five scikit-learn models, on the tasks in accuracy.txt."""
+"""Scores `fnnlab train` with no settings beside five scikit-learn models.
+
+A line in tasks/ names an R package and its data set. For a table, the target and any columns
+to leave out follow. A series has nothing more.
+"""
 
 import os
 
 # Before NumPy loads. Times are CPU times, which idle threads would add to.
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
+import argparse
 import io
 import sys
 import tempfile
@@ -123,7 +128,9 @@ def summary(results: list[Result]) -> str:
 
 def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)  # the peers keep their default settings
-    lines = Path(__file__).with_name("accuracy.txt").read_text().splitlines()
+    parser = argparse.ArgumentParser("bench/accuracy", description=__doc__)
+    parser.add_argument("tasks", nargs="?", choices=["unseen", "seen"], default="unseen")
+    lines = (Path(__file__).parent / f"tasks/{parser.parse_args().tasks}.txt").read_text().splitlines()
     table, results = [["Task", "Rows", "Inputs", "Rules", "Best peer", "Over the best", "Over linear"]], []
     with tempfile.TemporaryDirectory() as folder:
         build(Path(folder), "./cmd/fnnlab")

@@ -5,6 +5,7 @@ dependencies:
   - python=3.12
   - scikit-learn=1.9
   - r-base=4
+  - r-aer
   - r-astsa
   - r-boot
   - r-cardata
