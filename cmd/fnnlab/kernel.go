@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/fnnlab/fnnlab/internal/kernelspec"
+	"github.com/fnnlab/fnnlab/internal/resident"
 	"github.com/fnnlab/fnnlab/kernel/jupyter"
 	"github.com/fnnlab/fnnlab/kernel/session"
 )
@@ -49,6 +50,7 @@ func serveKernel(ctx context.Context, call invocation) error {
 	if err == nil {
 		ctx, cancel := jupyter.WithParent(ctx)
 		defer cancel()
+		resident.Release()
 		kernel.Serve(ctx, engine)
 	}
 	return errors.Join(err, kernel.Close())

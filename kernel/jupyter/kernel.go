@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/fnnlab/fnnlab/kernel/cell"
-	"github.com/fnnlab/fnnlab/kernel/jupyter/internal/resident"
 	"github.com/fnnlab/fnnlab/kernel/jupyter/internal/socket"
 )
 
@@ -22,9 +21,6 @@ const (
 	maxWaiting = 1 << 12
 	// shutdownGrace is how long a shutdown waits for the interrupted cell.
 	shutdownGrace = time.Second
-	// idleAfter so long without a request, the kernel gives memory back. It
-	// does so again, since the garbage collector also runs in an idle process.
-	idleAfter, idleAgain = 500 * time.Millisecond, 30 * time.Second
 )
 
 // Config describes a kernel.
@@ -116,7 +112,6 @@ func (k *Kernel) Serve(ctx context.Context, engine cell.Engine) {
 	shellDone := make(chan struct{})
 	go func() {
 		defer close(shellDone)
-		idle := time.NewTimer(idleAfter)
 		for ctx.Err() == nil {
 			if len(k.overtaken) > 0 {
 				r := k.overtaken[0]
@@ -127,10 +122,6 @@ func (k *Kernel) Serve(ctx context.Context, engine cell.Engine) {
 			select {
 			case r := <-k.shell:
 				k.handle(ctx, r, shellHandlers, shutDown)
-				idle.Reset(idleAfter)
-			case <-idle.C:
-				resident.Release()
-				idle.Reset(idleAgain)
 			case <-ctx.Done():
 			}
 		}

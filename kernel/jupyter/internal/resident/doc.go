@@ -1,2 +1,0 @@
-// Package resident keeps the resident size of an idle process small.
-package resident
