@@ -10,7 +10,6 @@ import (
 	"log"
 	"os"
 	"runtime"
-	"slices"
 	"syscall"
 	"time"
 
@@ -97,12 +96,12 @@ func infer(path string, rows [][]float64) (answer, error) {
 	}
 	inputs, _ := system.Names()
 	set := data.Set{Inputs: inputs, X: rows}
-	var outputs [][]float64
+	var outputs []float64
 	seconds, err := cpuSeconds(func() (err error) {
-		outputs, err = system.PredictAll(set)
+		outputs, err = system.PredictFlat(set)
 		return err
 	})
-	return answer{Seconds: seconds, Result: slices.Concat(outputs...)}, err
+	return answer{Seconds: seconds, Result: outputs}, err
 }
 
 // cpuSeconds returns the mean cost of work, its garbage collection included.

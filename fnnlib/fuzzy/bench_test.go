@@ -48,6 +48,14 @@ func BenchmarkInference(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*set.Len()), "ns/row")
 		})
+		b.Run(bench.name+"/flat", func(b *testing.B) {
+			for b.Loop() {
+				if _, err := bench.system.PredictFlat(set); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*set.Len()), "ns/row")
+		})
 		b.Run(bench.name+"/one", func(b *testing.B) {
 			b.ReportAllocs()
 			y := make([]float64, 1)

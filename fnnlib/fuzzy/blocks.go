@@ -65,9 +65,9 @@ func (b *blocks) evaluate(degrees *lanes.Block, l *literal, rows int) {
 	}
 }
 
-// predictBlock sets y for up to [lanes.Size] rows. It returns false if one of them
+// predictBlock sets y, row after row, for up to [lanes.Size] rows. It returns false if one of them
 // needs to be taken alone: it is not valid, no rule fires, or something overflows.
-func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
+func (s *System) predictBlock(w *workspace, y []float64, x [][]float64) bool {
 	if w.blocks == nil {
 		w.blocks = s.newBlocks()
 	}
@@ -82,15 +82,16 @@ func (s *System) predictBlock(w *workspace, y, x [][]float64) bool {
 	} else {
 		s.fireBlock(b, len(x))
 	}
+	outputs := len(b.sums)
 	for k := range b.sums {
 		sums, masses := &b.sums[k], &b.masses[k]
 		if s.gaussian == nil && s.definition.Defuzzifier == WeightedAverage {
 			lanes.Quotient(sums, sums, masses)
 		}
-		for i, row := range y[:min(len(y), lanes.Size)] {
-			if sum := sums[i]; masses[i] >= faint && sum-sum == 0 { // it is finite
-				row[k] = sum
-			} else if !s.evaluate(w, row, x[i]) || s.checkOutputs(row) != nil {
+		for i, sum := range sums[:len(x)] {
+			if masses[i] >= faint && sum-sum == 0 { // it is finite
+				y[i*outputs+k] = sum
+			} else if row := y[i*outputs:][:outputs]; !s.evaluate(w, row, x[i]) || s.checkOutputs(row) != nil {
 				return false
 			}
 		}

@@ -140,6 +140,20 @@ const workPerCore = 1 << 16
 // number does not change the result. If no rule fires in some rows, it returns
 // every row and a [NoRuleError].
 func (s *System) PredictAll(set data.Set) ([][]float64, error) {
+	flat, err := s.PredictFlat(set)
+	if flat == nil {
+		return nil, err
+	}
+	y, outputs := make([][]float64, set.Len()), len(s.outputs)
+	for i := range y {
+		y[i] = flat[i*outputs:][:outputs:outputs]
+	}
+	return y, err
+}
+
+// PredictFlat is [System.PredictAll] with the rows end to end in one slice, which is
+// quicker to make. With one output that is a column, as plots and gonum take it.
+func (s *System) PredictFlat(set data.Set) ([]float64, error) {
 	if err := s.Err(); err != nil {
 		return nil, err
 	}
@@ -150,7 +164,7 @@ func (s *System) PredictAll(set data.Set) ([][]float64, error) {
 		return nil, err
 	}
 	rows := set.Len()
-	y := data.NewRows(rows, len(s.outputs))
+	y := make([]float64, rows*len(s.outputs))
 	parts := max(1, min(runtime.GOMAXPROCS(0), rows*len(s.rules)/workPerCore))
 	silent, errs := make([][]int, parts), make([]error, parts)
 	predict := func(part int) {
@@ -181,20 +195,22 @@ func checkAllButInputs(set data.Set) error {
 }
 
 // predictRows returns the rows in which no rule fired.
-func (s *System) predictRows(y, x [][]float64, from, to int) (silent []int, err error) {
+func (s *System) predictRows(y []float64, x [][]float64, from, to int) (silent []int, err error) {
 	w := s.workspaces.Get().(*workspace)
 	defer s.workspaces.Put(w)
+	outputs := len(s.outputs)
 	for start := from; start < to; start += lanes.Size {
 		end := min(start+lanes.Size, to)
-		if s.inBlocks && s.predictBlock(w, y[start:end], x[start:end]) {
+		if s.inBlocks && s.predictBlock(w, y[start*outputs:], x[start:end]) {
 			continue
 		}
 		for i := start; i < end; i++ {
 			if err = data.CheckRow(x[i], s.inputs, "input"); err == nil {
-				if !s.evaluate(w, y[i], x[i]) {
+				row := y[i*outputs:][:outputs]
+				if !s.evaluate(w, row, x[i]) {
 					silent = append(silent, i)
 				}
-				err = s.checkOutputs(y[i])
+				err = s.checkOutputs(row)
 			}
 			if err != nil {
 				return nil, fmt.Errorf("row %d: %w", i+1, err)

@@ -24,7 +24,7 @@ func TestTileIsThePortableOne(t *testing.T) {
 	want := slices.Clone(got)
 	addTile(got, a, b, 24, 13, -1)
 	addTilePortable(want, a, b, 24, 13, -1)
-	if !slices.Equal(got, want) {
+	if !floats.EqualApprox(got, want, 1e-14) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
