@@ -20,6 +20,7 @@ class Exchange:
     """The messages and the time from a request until it was answered and the kernel idle."""
 
     seconds: float
+    seconds_to_reply: float
     messages: list[Message]
 
     def contents(self, *kinds: str) -> list[Message]:
@@ -50,8 +51,8 @@ class Client:
         request = session.msg(kind, content)
         began = time.perf_counter()
         session.send(self.shell, request)
-        replied, idle = not kind.endswith("_request"), False
-        while not (replied and idle):
+        replied, idle = None if kind.endswith("_request") else began, False
+        while replied is None or not idle:
             ready = self.poller.poll(1000 * PATIENCE)
             if not ready:
                 raise Failed(f"{self.manager.kernel_name} did not answer a {kind}")
@@ -59,9 +60,10 @@ class Client:
                 message = session.deserialize(session.feed_identities(socket.recv_multipart())[1])
                 messages.append(message)  # a widget's update has its cell for a parent
                 if message["parent_header"].get("msg_id") == request["msg_id"]:
-                    replied |= socket is self.shell
+                    if socket is self.shell:
+                        replied = time.perf_counter()
                     idle |= message["content"].get("execution_state") == "idle"
-        return Exchange(time.perf_counter() - began, messages)
+        return Exchange(time.perf_counter() - began, replied - began, messages)
 
     def run(self, code: str) -> Exchange:
         exchange = self.ask("execute_request", code=code, silent=False, store_history=True, allow_stdin=False)

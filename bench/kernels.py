@@ -84,7 +84,7 @@ def completion(client: Client, cells: Cells) -> float:
     exchange = client.ask("complete_request", code=cells.unfinished, cursor_pos=len(cells.unfinished))
     matches = exchange.contents("complete_reply")[0]["matches"]
     expect(any("sqrt" in match.lower() for match in matches), client, "the completion")
-    return exchange.seconds
+    return exchange.seconds_to_reply  # the list appears then
 
 
 def plot(client: Client, cells: Cells) -> float:

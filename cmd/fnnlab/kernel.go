@@ -50,6 +50,7 @@ func serveKernel(ctx context.Context, call invocation) error {
 	if err == nil {
 		ctx, cancel := jupyter.WithParent(ctx)
 		defer cancel()
+		resident.WarmHeap()
 		resident.Release()
 		kernel.Serve(ctx, engine)
 	}

@@ -1,2 +1,2 @@
-// Package resident lets go of the pages that only start-up needs.
+// Package resident fits the pages that a kernel holds to those that its cells need.
 package resident

@@ -66,7 +66,13 @@ func (k *Kernel) handle(ctx context.Context, r *request, handlers map[string]han
 		k.cancelCell = cancel
 		k.mu.Unlock()
 	}
-	if r.kind != "execute_request" {
+	var last []socket.Frames
+	switch r.kind {
+	case "execute_request": // it announces itself
+	case "complete_request":
+		// It is over sooner than "busy" can be sent, so the answer does not wait for that.
+		last, r.announced = append(last, k.status(r.header, "busy")), true
+	default:
 		k.announce(r)
 	}
 	content, err := k.answer(ctx, r, handlers[r.kind])
@@ -82,7 +88,7 @@ func (k *Kernel) handle(ctx context.Context, r *request, handlers map[string]han
 			r.from.Reply(frames)
 		}
 	}
-	k.iopub.Publish(k.status(r.header, "idle"))
+	k.iopub.Publish(append(last, k.status(r.header, "idle"))...)
 	if r.kind == "shutdown_request" && err == nil {
 		shutDown()
 	}
