@@ -180,3 +180,15 @@ func TestAutoTakesNoSlopeFromOneRow(t *testing.T) {
 	system, _ := learn(t, fnn.Auto, set, fnn.Config{})
 	atMost(t, "the error", score(t, system, data.New([][]float64{{0.5, 0.5, 1000}}, [][]float64{{1}})).RMSE, 1)
 }
+
+func TestAutoKeepsARareCategoryWithAClearEffect(t *testing.T) {
+	const noise, effect = 0.2, 0.7
+	set := table(1000, 3, 1, func(x []float64) []float64 { return []float64{x[0] + x[1]} }).WithNoise(noise, 1)
+	for i, x := range set.X {
+		if x[2] = 0; i < 3 {
+			x[2], set.Y[i][0] = 1, set.Y[i][0]+effect
+		}
+	}
+	system, _ := learn(t, fnn.Auto, set, fnn.Config{})
+	atMost(t, "the error", score(t, system, data.New([][]float64{{0, 0, 1}}, [][]float64{{effect}})).RMSE, effect/2)
+}

@@ -113,10 +113,10 @@ func (t *student) mend(ctx context.Context, steps int) error {
 }
 
 // dropIdleSlopes takes out of the consequents each input that is of no use on the first
-// rows, the real ones. The few rows that it helps most do not count: a slope that
-// rests on them alone would run wild on a new row that lies further out.
+// rows, the real ones. The few rows that it helps most count only if they
+// are beyond doubt: a slope that rests on them alone may run wild on a row that lies further out.
 func (t *student) dropIdleSlopes(ctx context.Context, known int, miss float64) error {
-	const idle = 0.5 // of one row's squared error
+	const idle, beyondDoubt = 0.5, 12 // of one row's squared error
 	const rowsPerFreak, mostFreaks = 50, 3
 	if err := t.solve(ctx); err != nil {
 		return err
@@ -130,7 +130,8 @@ func (t *student) dropIdleSlopes(ctx context.Context, known int, miss float64) e
 		after := judged.misses(t.layers)
 		losses := floats.SubTo(make([]float64, known), after, before)
 		slices.Sort(losses)
-		if t.prior.dropped[term] = sum(losses[:known-min(known/rowsPerFreak, mostFreaks)]) < idle*miss; t.prior.dropped[term] {
+		usual := losses[:known-min(known/rowsPerFreak, mostFreaks)]
+		if t.prior.dropped[term] = sum(usual) < idle*miss && sum(losses) < beyondDoubt*miss; t.prior.dropped[term] {
 			before = after
 		}
 	}
