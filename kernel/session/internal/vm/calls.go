@@ -16,6 +16,8 @@ func (p *Program) callStep(c *compiled, call *ssa.Call, original step) step {
 	case "":
 	case "recover":
 		return recoverStep(original)
+	case "min", "max":
+		return extremeStep(c, call, original)
 	case "append":
 		return p.appendStep(c, call, original)
 	default:

@@ -29,6 +29,9 @@ func (p *Program) instrumentStep(c *compiled, instr ssa.Instruction, original st
 	}
 	switch instr := instr.(type) {
 	case *ssa.BinOp:
+		if err := certainPanic(instr); err != nil {
+			return func(*frame) { panic(err) }
+		}
 		if types.IsInterface(instr.X.Type()) {
 			return p.equalStep(c, instr, original)
 		}

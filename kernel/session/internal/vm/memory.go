@@ -191,9 +191,17 @@ func (p *Program) fieldStep(c *compiled, instr *ssa.FieldAddr, original step) st
 	return func(fr *frame) { fr.stack[result] = box(as, unsafe.Add(address(fr, from), offset)) }
 }
 
-// sliceStep speeds up the slicing of a whole new array, which every variadic call does.
+// sliceStep checks a pointer to an array, and speeds up the slicing of a whole new one, which every variadic call does.
 func (p *Program) sliceStep(c *compiled, instr *ssa.Slice, original step) step {
-	if _, fresh := instr.X.(*ssa.Alloc); !fresh || instr.Low != nil || instr.High != nil || makesInstanceLocal(instr) {
+	_, fresh := instr.X.(*ssa.Alloc)
+	if _, pointer := instr.X.Type().Underlying().(*types.Pointer); pointer && !fresh {
+		array := register(c, instr.X)
+		return func(fr *frame) {
+			address(fr, array) // ixgo would fail with a message about its own types
+			original(fr)
+		}
+	}
+	if !fresh || instr.Low != nil || instr.High != nil || makesInstanceLocal(instr) {
 		return original
 	}
 	from, result, as := register(c, instr.X), register(c, instr), descriptor(p.interp.reflectType(instr.Type()))

@@ -148,9 +148,11 @@ func (p *Program) translate() {
 	for _, pkg := range p.packages() {
 		v.pkgs[pkg] = true
 	}
+	restore := hideCertainPanics(p.contents.functions)
 	for _, fn := range p.contents.functions {
 		translate(v, fn)
 	}
+	restore()
 	p.machine.nextPC = v.base % lastPC
 	for _, set := range p.contents.methodSets {
 		p.interp.msets[p.interp.reflectType(set.receiver)] = set.methods
