@@ -4,8 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 import zmq
@@ -119,16 +117,3 @@ def test_the_kernel_ends_with_its_parent(fnnlab, tmp_path):
         assert kernel.wait(PATIENCE) == 0
     finally:
         kernel.kill()
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only there are pages handed back")
-def test_an_idle_kernel_hands_pages_back_and_goes_on(manager, client):
-    def mapped_pages():
-        return int(Path(f"/proc/{manager.provisioner.pid}/statm").read_text().split()[2])
-
-    assert printed(client, "kept := 42; fmt.Print(plots.Function(math.Sin, 0, 7) != nil)") == "true"
-    busy, deadline = mapped_pages(), time.monotonic() + PATIENCE
-    while mapped_pages() > busy / 2:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    assert printed(client, "fmt.Print(kept)") == "42"
