@@ -121,13 +121,13 @@ func (t *student) dropIdleSlopes(ctx context.Context, known int, miss float64) e
 	if err := t.solve(ctx); err != nil {
 		return err
 	}
-	judged := probes{rows: t.pick(count(known)), weights: slices.Repeat([]float64{1}, known)}
+	judged := t.pick(count(known))
 	t.prior.dropped = make([]bool, t.terms)
-	before := judged.misses(t.layers)
+	before := t.misses(judged)
 	for term := 1; term < t.terms && ctx.Err() == nil; term++ {
 		t.prior.dropped[term] = true
 		t.resolve()
-		after := judged.misses(t.layers)
+		after := t.misses(judged)
 		losses := floats.SubTo(make([]float64, known), after, before)
 		slices.Sort(losses)
 		usual := losses[:known-min(known/rowsPerFreak, mostFreaks)]

@@ -144,6 +144,16 @@ func (l *layers) squares(r rows) []float64 {
 	return sums
 }
 
+// misses returns the squared error on each row.
+func (l *layers) misses(r rows) []float64 {
+	p, misses := l.newPass(), make([]float64, len(r.x))
+	for i, x := range r.x {
+		l.forward(p, x)
+		misses[i] = squareDistance(p.y, r.y[i])
+	}
+	return misses
+}
+
 func addSquares(sums, y, target []float64) {
 	for k, v := range y {
 		sums[k] += (v - target[k]) * (v - target[k])

@@ -83,10 +83,9 @@ func (p *probes) add(other probes, which []int) {
 
 // misses returns the weighted squared error on each probe.
 func (p *probes) misses(l *layers) []float64 {
-	misses, pass := make([]float64, len(p.x)), l.newPass()
-	for i, x := range p.x {
-		l.forward(pass, x)
-		misses[i] = p.weights[i] * p.weights[i] * squareDistance(pass.y, p.y[i])
+	misses := l.misses(p.rows)
+	for i, weight := range p.weights {
+		misses[i] *= weight * weight
 	}
 	return misses
 }

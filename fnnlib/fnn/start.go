@@ -214,11 +214,7 @@ func kMeans(points [][]float64, count int, random *rand.Rand) (centres [][]float
 	squares := make([]float64, len(points))
 	claim := func(j int) {
 		for at, x := range points {
-			square := 0.0
-			for i, v := range centres[j] {
-				square += (x[i] - v) * (x[i] - v)
-			}
-			if j == 0 || square < squares[at] {
+			if square := squareDistance(x, centres[j]); j == 0 || square < squares[at] {
 				squares[at], owners[at] = square, j
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"reflect"
 	"strings"
-	"sync"
 	"syscall"
 )
 
@@ -26,7 +25,7 @@ type mapping struct {
 
 // unchangedMappings are the read-only ones that hold exactly what the program's
 // file holds. The loader, or a debugger, may have written to others.
-var unchangedMappings = sync.OnceValue(func() (unchanged []mapping) {
+func unchangedMappings() (unchanged []mapping) {
 	listing, _ := os.ReadFile("/proc/self/smaps")
 	all, code := parseMappings(string(listing)), reflect.ValueOf(parseMappings).Pointer()
 	program := ""
@@ -41,7 +40,7 @@ var unchangedMappings = sync.OnceValue(func() (unchanged []mapping) {
 		}
 	}
 	return unchanged
-})
+}
 
 func parseMappings(smaps string) (all []mapping) {
 	for line := range strings.Lines(smaps) {

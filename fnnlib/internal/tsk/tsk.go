@@ -134,19 +134,3 @@ func (m *Model) CheckOutputs(y []float64) error {
 	}
 	return nil
 }
-
-// PredictAll predicts every row of a set.
-func (m *Model) PredictAll(set data.Set) ([][]float64, error) {
-	set = set.Select(m.InputNames, nil)
-	if err := set.Err(); err != nil {
-		return nil, err
-	}
-	y, shares := data.NewRows(set.Len(), len(m.OutputNames)), make([]float64, m.Rules())
-	for i, x := range set.X {
-		m.Eval(y[i], shares, x)
-		if err := m.CheckOutputs(y[i]); err != nil {
-			return nil, fmt.Errorf("row %d: %w", i+1, err)
-		}
-	}
-	return y, nil
-}
