@@ -17,6 +17,9 @@ import (
 // AutoRules is the most rules that [Auto] chooses.
 const AutoRules = 16
 
+// rowsPerRule is the fewest rows that [Auto] needs for each rule that it chooses.
+const rowsPerRule = 8
+
 // Auto learns a small Takagi-Sugeno system with no settings. From the linear
 // model, it splits one rule at a time and refines them all as [Refine] does.
 // Conditions that make no difference are left out of the rules.
@@ -71,7 +74,7 @@ type search struct {
 }
 
 func (s *search) planSizes(largest int) {
-	const usualUnknowns, mostUnknowns, rowsPerRule = 600, 1000, 8
+	const usualUnknowns, mostUnknowns = 600, 1000
 	if perRule := unknownsPerRule(s.frame); !s.fixed {
 		affordable := max(usualUnknowns/perRule, min(3, mostUnknowns/perRule))
 		largest = min(AutoRules, affordable, len(s.x)/rowsPerRule)

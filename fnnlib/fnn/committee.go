@@ -44,18 +44,11 @@ func (c committee) predict(y, x []float64) {
 }
 
 // convene weighs the members by their errors on the judged rows, then has them learn from all.
-func (s *search) convene(ctx context.Context, stages []stage) (_ committee, err error) {
+func (s *search) convene(ctx context.Context, stages []stage) (committee, error) {
 	sample := s.pick(s.sample)
-	methods := []method{forest, boosted}
-	for _, rough := range []bool{false, true} {
-		if rough && s.isSeries() {
-			break // its warps would flatten a trend
-		}
-		smooth, err := newSmoother(ctx, sample, rough)
-		if err != nil {
-			return committee{}, err
-		}
-		methods = append(methods, smooth.method(ctx, len(sample.x)))
+	methods, err := s.methods(ctx, sample)
+	if err != nil {
+		return committee{}, err
 	}
 	c := committee{guides: make([]guide, len(stages))}
 	var errors [][]float64
@@ -86,6 +79,19 @@ func (s *search) convene(ctx context.Context, stages []stage) (_ committee, err 
 		}
 		return err
 	})
+}
+
+// methods returns those of the members that are not rules.
+func (s *search) methods(ctx context.Context, sample rows) ([]method, error) {
+	methods := []method{forest, boosted, newSmoother(ctx, sample, false).method(ctx, len(sample.x))}
+	if !s.isSeries() { // warped inputs alone would flatten a trend
+		methods = append(methods, newSmoother(ctx, sample, true).method(ctx, len(sample.x)))
+	}
+	// Prices and counts often follow a power law, which is a line between logarithms.
+	if w := newWarps(sample.y); w.lopsided() {
+		methods = append(methods, w.around(newSmoother(ctx, rows{sample.x, w.of(sample.y)}, true).method(ctx, len(sample.x))))
+	}
+	return methods, ctx.Err()
 }
 
 // validate returns what a method learns from all the rows, and its errors on each split's judged rows.
@@ -155,17 +161,17 @@ func (s *search) consensus(ctx context.Context, st stage, r rows) (guide, error)
 		}
 		models = append(models, member.guide())
 	}
-	votes, sorted, trim := data.NewRows(len(models), len(s.outputs)), make([]float64, len(models)), (len(models)+1)/4
+	votes, ranked, trim := data.NewRows(len(models), len(s.outputs)), make([]float64, len(models)), (len(models)+1)/4
 	return func(y, x []float64) {
 		for k, m := range models {
 			m(votes[k], x)
 		}
 		for output := range y {
 			for k, vote := range votes {
-				sorted[k] = vote[output]
+				ranked[k] = vote[output]
 			}
-			slices.Sort(sorted)
-			y[output] = sum(sorted[trim:len(sorted)-trim]) / float64(len(sorted)-2*trim)
+			slices.Sort(ranked)
+			y[output] = sum(ranked[trim:len(ranked)-trim]) / float64(len(ranked)-2*trim)
 		}
 	}, nil
 }

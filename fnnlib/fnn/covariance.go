@@ -7,109 +7,137 @@ import (
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
 	"github.com/fnnlab/fnnlab/fnnlib/internal/gram"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/lanes"
 )
 
 // relevanceSpread is how far the logarithms of the inputs' relevances are expected to lie from their mean.
 const relevanceSpread = 2.5
 
-// covariance is a smoother's settings, out of their logarithms.
+// covariance is that of some points under a smoother's settings. It is not safe for concurrent use.
 type covariance struct {
-	relevance    []float64
-	slope, noise float64
+	rows         // with the inputs warped
+	cloud        cloud
 	rough        bool
+	slope, noise float64
+
+	factor, inverse gram.Matrix
+	weights         [][]float64 // of each output on the points
+	values, falls   []float64
 }
 
-func (s smoother) covariance() covariance {
-	values := make([]float64, len(s.logs))
-	for i, v := range s.logs {
-		values[i] = math.Exp(v)
-	}
-	inputs := len(values) - 2
-	return covariance{values[:inputs], values[inputs], values[inputs+1], s.rough}
+func (s smoother) covariance(r rows) *covariance {
+	c := &covariance{rows: rows{s.warpAll(r.x), r.y}, rough: s.rough, weights: data.NewRows(len(r.y[0]), len(r.x))}
+	c.cloud = newCloud(c.x)
+	c.values, c.falls = c.cloud.space(), c.cloud.space()
+	return c
 }
 
-// between returns the covariance of two points, without noise, and how fast it
-// falls with their squared distance.
-func (c covariance) between(a, b []float64) (value, fall float64) {
-	square, product := 0.0, 0.0
-	for i, relevance := range c.relevance {
-		square += relevance * (a[i] - b[i]) * (a[i] - b[i])
-		product += a[i] * b[i]
-	}
-	if !c.rough {
-		decay := math.Exp(-min(square/2, faint))
-		return decay + c.slope*product, decay / 2
-	}
-	distance := math.Sqrt(5 * square)
-	decay := math.Exp(-min(distance, faint))
-	return (1+distance+distance*distance/3)*decay + c.slope*product, 5.0 / 6 * (1 + distance) * decay
-}
-
-// solve returns each output's weights on the points. It leaves the Cholesky factor
-// in m and, if falls is not nil, appends each pair's fall to it.
-func (c covariance) solve(m *gram.Matrix, points, y [][]float64, falls *[]float64) (weights [][]float64) {
-	n := len(points)
-	m.Reset(n + len(y[0]))
-	for i, a := range points {
-		row := m.Row(i)
-		for j, b := range points[i:] {
-			value, fall := c.between(a, b)
-			if row[j] = value; falls != nil {
-				*falls = append(*falls, fall)
-			}
+// bends returns the bending part between x and the points from first on, and
+// how fast it falls with their squared distance.
+func (c *covariance) bends(x []float64, first int) (values, falls []float64) {
+	values = c.cloud.squares(c.values, x, first)
+	falls = c.falls[:len(values)]
+	for j, square := range values {
+		if values[j] = square / 2; c.rough {
+			values[j] = math.Sqrt(5 * square)
 		}
-		row[0] += c.noise
-		copy(row[n-i:], y[i])
+		falls[j] = -min(values[j], faint)
 	}
-	m.Eliminate(n)
-	weights = data.NewRows(len(y[0]), n)
-	for k, w := range weights {
-		m.Solve(w, n+k)
+	lanes.QuickExps(falls)
+	for j, decay := range falls {
+		if distance := values[j]; c.rough {
+			values[j], falls[j] = (1+distance+distance*distance*(1.0/3))*decay, 5.0/6*(1+distance)*decay
+		} else {
+			values[j], falls[j] = decay, decay/2
+		}
 	}
-	return weights
+	return values, falls
 }
 
-// gradient is that of minus the logarithm of the evidence and the prior, by the logs.
-// Each output has the overall scale that suits it best.
-func (s smoother) gradient(factor, inverse *gram.Matrix, points, y [][]float64) []float64 {
-	c, n := s.covariance(), len(points)
-	falls := make([]float64, 0, n*(n+1)/2)
-	weights := c.solve(factor, points, y, &falls)
-	for k, w := range weights {
-		floats.Scale(math.Sqrt(float64(n)/max(-factor.Row(n + k)[0], minNoise)), w)
+// solve finds the weights under the settings with the given logarithms.
+func (c *covariance) solve(logs []float64) {
+	n, inputs := len(c.x), len(logs)-2
+	for i := range inputs {
+		c.cloud.gains[i] = math.Exp(logs[i] / 2)
 	}
-	factor.InverseDiagonal(make([]float64, n))
-	inverse.Reset(n)
-	for j := range n {
-		row := inverse.Next()
-		clear(row[copy(row, factor.InverseColumn(j)):])
+	c.slope, c.noise = math.Exp(logs[inputs]), math.Exp(logs[inputs+1])
+	c.factor.Reset(n + len(c.weights))
+	for i := range inputs {
+		row := c.factor.Next()
+		for at, x := range c.x {
+			row[at] = math.Sqrt(c.slope) * x[i]
+		}
+		clear(row[n:])
 	}
-	inverse.Flush()
+	c.factor.Flush()
+	for i, x := range c.x {
+		row := c.factor.Row(i)
+		bends, _ := c.bends(x, i)
+		floats.Add(row[:n-i], bends)
+		row[0] += c.noise
+		copy(row[n-i:], c.y[i])
+	}
+	c.factor.Eliminate(n)
+	for k, w := range c.weights {
+		c.factor.Solve(w, n+k)
+	}
+}
 
-	gradient := make([]float64, len(s.logs))
-	byRelevance, bySlope, byNoise := gradient[:len(c.relevance)], 0.0, 0.0
-	for i, a := range points {
-		excess := inverse.Row(i) // of what the covariance expects over what the outputs show
-		floats.Scale(float64(len(weights)), excess)
-		for _, w := range weights {
-			floats.AddScaled(excess, -w[i], w[i:])
+// scale is the variance of an output's bending part that suits it best.
+func (c *covariance) scale(output int) float64 {
+	return max(-c.factor.Row(len(c.x) + output)[0], minNoise) / float64(len(c.x))
+}
+
+// cost is minus the logarithm of the evidence, after solve.
+func (c *covariance) cost() float64 {
+	total := 0.0
+	for k := range c.weights {
+		for i := range c.x {
+			total += math.Log(c.scale(k))/2 + math.Log(c.factor.Row(i)[0])
+		}
+	}
+	return total
+}
+
+// gradient is that of the cost and the prior, by the logs.
+func (c *covariance) gradient(logs []float64) []float64 {
+	c.solve(logs)
+	n, inputs := len(c.x), len(logs)-2
+	c.factor.InverseDiagonal(make([]float64, n))
+	c.inverse.Reset(n)
+	for j := range n {
+		row := c.inverse.Next()
+		clear(row[copy(row, c.factor.InverseColumn(j)):])
+	}
+	c.inverse.Flush()
+
+	columns, squares := data.NewRows(inputs, n), data.NewRows(inputs, n)
+	for at, x := range c.x {
+		for i, v := range x {
+			columns[i][at], squares[i][at] = v, v*v
+		}
+	}
+	gradient := make([]float64, len(logs))
+	for at, x := range c.x {
+		excess := c.inverse.Row(at) // of what the covariance expects over what the outputs show
+		floats.Scale(float64(len(c.weights)), excess)
+		for k, w := range c.weights {
+			floats.AddScaled(excess, -w[at]/c.scale(k), w[at:])
 		}
 		excess[0] /= 2
-		byNoise += excess[0]
-		for j, b := range points[i:] {
-			pull, product := excess[j]*falls[j], 0.0
-			for at := range byRelevance {
-				byRelevance[at] -= pull * (a[at] - b[at]) * (a[at] - b[at])
-				product += a[at] * b[at]
-			}
-			bySlope += excess[j] * product
+		gradient[inputs+1] += c.noise * excess[0]
+		_, pulls := c.bends(x, at)
+		floats.Mul(pulls, excess)
+		pull := sum(pulls)
+		for i, v := range x {
+			gain := c.cloud.gains[i]
+			gradient[i] -= gain * gain * (pull*v*v - 2*v*floats.Dot(pulls, columns[i][at:]) + floats.Dot(pulls, squares[i][at:]))
+			gradient[inputs] += c.slope * v * floats.Dot(excess, columns[i][at:])
 		}
-		falls = falls[n-i:]
 	}
-	mean := sum(s.logs[:len(byRelevance)]) / float64(len(byRelevance))
-	for at, relevance := range c.relevance {
-		byRelevance[at] = byRelevance[at]*relevance + (s.logs[at]-mean)/(relevanceSpread*relevanceSpread)
+	mean := sum(logs[:inputs]) / float64(inputs)
+	for i := range inputs {
+		gradient[i] += (logs[i] - mean) / (relevanceSpread * relevanceSpread)
 	}
-	gradient[len(gradient)-2], gradient[len(gradient)-1] = bySlope*c.slope, byNoise*c.noise
 	return gradient
 }

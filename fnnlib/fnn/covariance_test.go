@@ -9,9 +9,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/fnnlab/fnnlab/fnnlib/internal/gram"
 )
+
+func textbookCovariance(a, b, logs []float64, rough bool) float64 {
+	square := 0.0
+	for i := range a {
+		square += math.Exp(logs[i]) * (a[i] - b[i]) * (a[i] - b[i])
+	}
+	bend := math.Exp(-square / 2)
+	if rough {
+		bend = (1 + math.Sqrt(5*square) + 5*square/3) * math.Exp(-math.Sqrt(5*square))
+	}
+	return bend + math.Exp(logs[len(a)])*floats.Dot(a, b)
+}
 
 // The expected gradient is by finite differences of the evidence, as gonum's Cholesky gives it.
 func TestSmootherGradient(t *testing.T) {
@@ -20,13 +30,12 @@ func TestSmootherGradient(t *testing.T) {
 	n, inputs := len(r.x), len(r.x[0])
 	for _, rough := range []bool{false, true} {
 		surprise := func(logs []float64) float64 {
-			c, k := smoother{rough: rough, logs: logs}.covariance(), mat.NewSymDense(n, nil)
+			k := mat.NewSymDense(n, nil)
 			for i, a := range r.x {
 				for j, b := range r.x {
-					value, _ := c.between(a, b)
-					k.SetSym(i, j, value)
+					k.SetSym(i, j, textbookCovariance(a, b, logs, rough))
 				}
-				k.SetSym(i, i, k.At(i, i)+c.noise)
+				k.SetSym(i, i, k.At(i, i)+math.Exp(logs[inputs+1]))
 			}
 			var factor mat.Cholesky
 			if !factor.Factorize(k) {
@@ -49,7 +58,9 @@ func TestSmootherGradient(t *testing.T) {
 		for i := range logs {
 			logs[i] = random.NormFloat64() - 1
 		}
-		got := smoother{rough: rough, logs: logs}.gradient(new(gram.Matrix), new(gram.Matrix), r.x, r.y)
+		c := smoother{}.covariance(r)
+		c.rough = rough
+		got := c.gradient(logs)
 		if want := fd.Gradient(nil, surprise, logs, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-6) {
 			t.Errorf("rough %v: got %v, want %v", rough, got, want)
 		}

@@ -1,62 +1,33 @@
 package fnn
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
 
-// student fits rules to a committee's outputs, on the real rows and many more like them.
-type student struct {
-	grower
-	outskirts probes  // where it must not run wild
-	price     float64 // of a rule, in squared error
-}
-
 // distil makes the result a rule base that is as close to the committee as its size is worth.
 func (s *search) distil(ctx context.Context, c committee, stages []stage) error {
-	const patience = 2  // sizes past the best
-	const budget = 1e10 // see stepCost
-	miss := sum(c.misses) / float64(len(c.misses))
-	// Past a size that did about as well as the committee, rules would only copy its noise.
+	// Past a size that did about as well as the committee, rules are likely to copy only its noise.
 	const asGood = 1.05
-	most := slices.Max(s.sizes)
+	most, wideGap := slices.Max(s.sizes), 0.05
 	if at := slices.IndexFunc(stages[1:], func(st stage) bool { return sum(st.misses) <= asGood*sum(c.misses) }); at >= 0 {
-		stages, most = stages[:at+2], s.sizes[at+1]
+		stages, most, wideGap = stages[:at+2], s.sizes[at+1], 2*wideGap
 	}
-	t := s.newStudent(c, miss, stages)
-	err := t.settle(ctx)
-	if err == nil {
-		err = t.mend(ctx, stepsPerSize)
-	}
-	if err != nil {
+	t := s.newStudent(c, stages)
+	if err := t.growWhileWorth(ctx, most); err != nil {
 		return err
 	}
-	best, prior, least := t.clone(), t.prior.clone(), t.score(t.layers)
-	for size := len(t.rules) + 1; size <= min(most, len(best.rules)+patience); size++ {
-		if t.spent > budget || t.price*float64(size) > least {
-			break
-		}
-		if err := t.growTo(ctx, size, t.probes); err != nil {
-			return err
-		}
-		if err := t.mend(ctx, stepsBetween); err != nil {
-			return err
-		}
-		if score := t.score(t.layers); score < least {
-			best, prior, least = t.clone(), t.prior.clone(), score
-		}
-	}
-	t.use(best)
-	t.prior = prior
-	if !s.isSeries() {
-		if err := t.dropIdleSlopes(ctx, len(s.sample), miss); err != nil {
+	if t.gap(t.layers) > wideGap {
+		if done, err := s.startAfresh(ctx, t, stages[0].models[0]); done || err != nil {
 			return err
 		}
 	}
-	if err := t.simplify(ctx, max(t.prior.noise, miss/float64(t.outputs))); err != nil {
+	if err := s.dropIdleSlopes(ctx, t); err != nil {
+		return err
+	}
+	if err := t.simplify(ctx, max(t.prior.noise, t.noise())); err != nil {
 		return err
 	}
 	if err := t.mend(ctx, stepsBetween); err != nil {
@@ -65,76 +36,73 @@ func (s *search) distil(ctx context.Context, c committee, stages []stage) error 
 	return s.adopt(ctx, t.fit)
 }
 
-// newStudent takes the committee's mean squared error, the measure of what is worth fitting.
-func (s *search) newStudent(c committee, miss float64, stages []stage) *student {
-	const (
-		nearRows, farRows, firstProbes = 1500, 3000, 300
-		probeTrust                     = 0.25
-		// As shares of miss. The committee's outputs have no noise, and would be fitted by ever steeper rules.
-		price, leastNoise, slack = 0.008, 0.3, 0.001
-	)
-	sample, teacher, onward := s.pick(s.sample), guide(c.predict), 0.5
-	inventor := newInventor(sample, s.random)
-	x := slices.Concat(sample.x, inventor.nearby(min(nearRows, nearRows*nearRows/len(sample.x)/2)))
-	if s.isSeries() {
-		teacher, onward = teacher.nearRows(sample, c.guides[0]), 1 // a trend leaves the range for good
-		x = append(x, inventor.drifted(s.pick(s.order).x, len(x)/10)...)
+// startAfresh makes pruned rules the result if they beat the student's grown ones, and reports whether they did.
+func (s *search) startAfresh(ctx context.Context, grown *student, linear *layers) (bool, error) {
+	const mostUnknowns, fewestRules, moreRows, morePerRow = 560, 4, 7500, 20
+	const budget = 2e9 // see stepCost
+	most := min(AutoRules, len(s.x)/rowsPerRule, mostUnknowns/grown.terms)
+	if most < fewestRules {
+		return false, nil
 	}
-	t := &student{
-		outskirts: inventor.outskirts(farRows, teacher, len(s.outputs), onward),
-		price:     price * miss * float64(len(x)),
+	t := grown.withMoreRows(min(moreRows, morePerRow*len(s.sample)))
+	pruned, err := s.scatterAndPrune(ctx, t, linear, most)
+	if err != nil || !(t.score(pruned) < t.score(grown.layers)) {
+		return false, err
 	}
-	t.fit = newFit(oneRule(s.frame), rows{x, teacher.at(x, len(s.outputs))})
-	t.slack, t.prior.leastNoise = slack*miss*float64(len(x)), leastNoise*miss/float64(t.outputs)
-	t.probes.add(t.outskirts, count(firstProbes))
-	t.probes.trust = probeTrust
-
-	// It starts small, since it can only grow.
-	worth := func(st stage) float64 { return sum(st.misses) * (1 + 4*price*float64(len(st.models[0].rules))) }
-	start := slices.MinFunc(stages, func(a, b stage) int { return cmp.Compare(worth(a), worth(b)) })
-	t.use(slices.MinFunc(start.models, func(a, b *layers) int { return cmp.Compare(t.score(a), t.score(b)) }).clone())
-	return t
+	t.restart(pruned)
+	if err := t.settle(ctx); err != nil {
+		return false, err
+	}
+	for range 2 {
+		if err := t.mend(ctx, min(t.stepsWithin(budget), stepsPerSize)); err != nil {
+			return false, err
+		}
+	}
+	if err := s.dropIdleSlopes(ctx, t); err != nil {
+		return false, err
+	}
+	return true, s.adopt(ctx, t.fit)
 }
 
-// score is lower for better layers.
-func (t *student) score(l *layers) float64 {
-	const outskirtsWeight = 0.004
-	return sum(l.squares(t.rows)) + outskirtsWeight*sum(t.outskirts.misses(l)) + t.price*float64(len(l.rules))
-}
-
-// mend makes probes of the outskirts where the student is furthest off, and refines.
-func (t *student) mend(ctx context.Context, steps int) error {
-	const worst = 20
-	misses := t.outskirts.misses(t.layers)
-	order := count(len(misses))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(misses[b], misses[a]) })
-	t.probes.add(t.outskirts, order[:worst])
-	return t.solveAndRun(ctx, steps)
-}
-
-// dropIdleSlopes takes out of the consequents each input that is of no use on the first
-// rows, the real ones. The few rows that it helps most count only if they
-// are beyond doubt: a slope that rests on them alone may run wild on a row that lies further out.
-func (t *student) dropIdleSlopes(ctx context.Context, known int, miss float64) error {
+// dropIdleSlopes takes out of a table's consequents each input that is of no use on the real rows, and of
+// little on the made-up ones. The few rows that it helps most count only if they are beyond
+// doubt: a slope that rests on them alone may run wild on a row that lies further out.
+func (s *search) dropIdleSlopes(ctx context.Context, t *student) error {
 	const idle, beyondDoubt = 0.5, 12 // of one row's squared error
 	const rowsPerFreak, mostFreaks = 50, 3
+	if s.isSeries() {
+		return nil
+	}
 	if err := t.solve(ctx); err != nil {
 		return err
 	}
-	judged := t.pick(count(known))
+	known := len(s.sample)
+	judged, freaks := t.pick(count(known)), min(known/rowsPerFreak, mostFreaks)
 	t.prior.dropped = make([]bool, t.terms)
-	before := t.misses(judged)
+	// Among many inputs, each may be of no use alone, and all of them of much.
+	before, limit := t.misses(judged), t.misfit+rulePrice/2*t.miss*float64(len(t.x))
 	for term := 1; term < t.terms && ctx.Err() == nil; term++ {
 		t.prior.dropped[term] = true
 		t.resolve()
 		after := t.misses(judged)
 		losses := floats.SubTo(make([]float64, known), after, before)
 		slices.Sort(losses)
-		usual := losses[:known-min(known/rowsPerFreak, mostFreaks)]
-		if t.prior.dropped[term] = sum(usual) < idle*miss && sum(losses) < beyondDoubt*miss; t.prior.dropped[term] {
-			before = after
+		useless := sum(losses[:known-freaks]) < idle*t.miss && sum(losses) < beyondDoubt*t.miss
+		if t.prior.dropped[term] = useless && (t.misfit < limit || freakish(sorted(judged.x, term-1), freaks)); t.prior.dropped[term] {
+			before, limit = after, max(limit, t.misfit)
 		}
 	}
 	t.resolve()
 	return ctx.Err()
+}
+
+// freakish reports whether so many of the values hold most of their spread. It overwrites them.
+func freakish(sorted []float64, freaks int) bool {
+	const most = 0.7
+	middle := sorted[len(sorted)/2]
+	for i, v := range sorted {
+		sorted[i] = (v - middle) * (v - middle)
+	}
+	slices.Sort(sorted)
+	return sum(sorted[len(sorted)-freaks:]) > most*sum(sorted)
 }

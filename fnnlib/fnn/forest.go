@@ -37,7 +37,7 @@ func forest(r rows, random *rand.Rand) guide {
 // boosted returns a guide that adds up many shallow trees, each fitted to what those before
 // it leave over on some of the rows, as in Friedman, "Stochastic gradient boosting".
 func boosted(r rows, random *rand.Rand) guide {
-	const size, depth, rate, mostRows = 150, 4, 0.06, 600
+	const size, depth, rate, mostRows = 150, 5, 0.1, 600
 	trees, left := make([]*tree, size), rows{r.x, data.NewRows(len(r.y), len(r.y[0]))}
 	for i, y := range r.y {
 		copy(left.y[i], y)

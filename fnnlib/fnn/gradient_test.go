@@ -71,6 +71,30 @@ func TestGradientsAgainstFiniteDifferences(t *testing.T) {
 	}
 }
 
+func TestBatchGradientsAgainstFiniteDifferences(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	l, r := randomLayers(random, 4, 0)
+	l.rules[1].handicap = 0
+	l = l.without(2) // which gives each rule its own sets
+	weighted := probes{rows: r}
+	for range r.x {
+		weighted.weights = append(weighted.weights, random.Float64())
+	}
+	cost := func() float64 { return sum(weighted.misses(l)) / 2 }
+
+	p, b := l.newBatchPass(), newBatches(weighted, random)[0]
+	agree(t, "the misfit", []float64{p.run(b) / 2}, []float64{cost()})
+	premises := make([]float64, len(l.premises))
+	p.premiseGradient(premises, b)
+	agree(t, "premises", premises, finiteDifferences(l.premises, cost))
+	want := finiteDifferences(l.consequents, cost)
+	for k, gradient := range p.conclusions {
+		gradient.TransposedProduct(b.powers, p.byValue[k])
+	}
+	p.writeConsequents()
+	agree(t, "consequents", l.consequents, want)
+}
+
 // The projected gradient is that of the cost with the consequents solved anew at every point.
 func TestRefinementGradientAgainstFiniteDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))

@@ -200,32 +200,40 @@ func (l *layers) split(c cut, r region) *layers {
 	return l
 }
 
-// simplify flattens sets that fit the rows no better than chance would: first
-// all those of an input at once, then each by itself.
+// simplify flattens the sets that fit the rows no better than chance would, and refines.
 func (r *refiner) simplify(ctx context.Context, noise float64) error {
-	groups := make([][]set, r.inputs)
-	for k, s := range r.sets {
-		groups[s.input] = append(groups[s.input], s)
-		groups = append(groups, r.sets[k:k+1])
-	}
 	chance := math.Log(float64(len(r.x))) * noise // a parameter's price, by Schwarz's criterion
-	misfit := r.probedMisfit()
+	if err := r.flatten(ctx, r.probedMisfit, chance); err != nil {
+		return err
+	}
+	return r.solveAndRun(ctx, stepsPerSize)
+}
+
+// flatten flattens the sets that lower a misfit by less than a price: first
+// all those of an input at once, then each by itself.
+func (l *layers) flatten(ctx context.Context, misfit func() float64, price float64) error {
+	groups := make([][]set, l.inputs)
+	for k, s := range l.sets {
+		groups[s.input] = append(groups[s.input], s)
+		groups = append(groups, l.sets[k:k+1])
+	}
+	before := misfit()
 	for _, group := range groups {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		old := slices.Clone(r.premises)
+		old := slices.Clone(l.premises)
 		for _, s := range group {
-			r.premises[s.at+sharpness] = 0
+			l.premises[s.at+sharpness] = 0
 		}
-		if slices.Equal(old, r.premises) {
+		if slices.Equal(old, l.premises) {
 			continue
 		}
-		if now := r.probedMisfit(); now <= misfit+float64(len(group))*chance {
-			misfit = now
+		if now := misfit(); now <= before+float64(len(group))*price {
+			before = now
 		} else {
-			copy(r.premises, old)
+			copy(l.premises, old)
 		}
 	}
-	return r.solveAndRun(ctx, stepsPerSize)
+	return nil
 }

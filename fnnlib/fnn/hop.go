@@ -56,17 +56,7 @@ func (l *layers) movable() bool {
 // one of them. No small step can move a rule past its neighbours.
 func (r *refiner) relocate(ctx context.Context, l *layers, random *rand.Rand) error {
 	const closingSteps = 3
-	rest, dropped := &layers{inputs: l.inputs, outputs: l.outputs, terms: l.terms}, random.IntN(len(l.rules))
-	for _, old := range slices.Concat(l.rules[:dropped], l.rules[dropped+1:]) {
-		var kept rule
-		for _, k := range old.sets {
-			params := l.premises[l.sets[k].at:]
-			kept.sets = append(kept.sets, rest.addSet(l.sets[k].input, "", params[centre], params[sharpness]))
-		}
-		rest.rules = append(rest.rules, kept)
-	}
-	rest.clearConsequents()
-	r.use(rest)
+	r.use(l.without(random.IntN(len(l.rules))))
 	if err := r.solveAndRun(ctx, closingSteps); err != nil {
 		return err
 	}

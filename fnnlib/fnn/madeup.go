@@ -12,7 +12,8 @@ import (
 type extent struct {
 	low, middle, high float64
 	below, above      float64
-	coded             bool // it takes only a few values
+	values            []float64 // in order
+	coded             bool      // it takes only a few values
 }
 
 // inventor makes up rows like some real ones.
@@ -26,10 +27,10 @@ func newInventor(r rows, random *rand.Rand) inventor {
 	const tail, fewValues = 20, 8
 	v := inventor{x: r.x, random: random}
 	for i := range r.x[0] {
-		values, last := r.sorted(i), len(r.x)-1
-		e := extent{low: values[0], middle: values[last/2], high: values[last]}
+		values, last := sorted(r.x, i), len(r.x)-1
+		e := extent{values: values, low: values[0], middle: values[last/2], high: values[last]}
 		e.below, e.above = values[last/tail]-e.low, e.high-values[last-last/tail]
-		e.coded = len(slices.Compact(values)) <= fewValues
+		e.coded = len(slices.Compact(slices.Clone(values))) <= fewValues
 		v.extents = append(v.extents, e)
 	}
 	return v
@@ -37,36 +38,60 @@ func newInventor(r rows, random *rand.Rand) inventor {
 
 func (v inventor) anyRow() []float64 { return v.x[v.random.IntN(len(v.x))] }
 
-// nearby returns rows that are moved towards or away from some close to them.
+// nearby returns rows that are moved towards or away from some of so many closest to them.
 // They stray far only where the real rows are sparse, as new rows will.
-func (v inventor) nearby(n int) [][]float64 {
-	const neighbours, stride = 2, 0.6
+func (v inventor) nearby(n, neighbours int) [][]float64 {
 	made, order := make([][]float64, n), v.random.Perm(len(v.x))
-	for at := range made {
-		row := v.x[order[at%len(order)]]
-		made[at] = slices.Clone(row)
-		for range neighbours {
-			other, step := v.neighbour(row), stride*v.random.NormFloat64()
-			for i, e := range v.extents {
-				if !e.coded {
-					made[at][i] = min(max(made[at][i]+step*(other[i]-row[i]), e.low-e.below), e.high+e.above)
-				}
-			}
+	known := newCloud(v.x)
+	space := known.space()
+	for first, i := range order[:min(n, len(order))] {
+		closest, _ := known.closest(space, v.x[i], neighbours)
+		for at := first; at < n; at += len(order) {
+			made[at] = v.moved(v.x[i], closest)
 		}
 	}
 	return made
 }
 
-// neighbour returns one of the ten or so rows that are closest to a row.
-func (v inventor) neighbour(row []float64) []float64 {
-	closest, least := row, math.Inf(1)
-	for range 2 + min(len(v.x)/10, 200) {
-		other := v.anyRow()
-		if square := squareDistance(row, other); square > 0 && square < least {
-			closest, least = other, square
+func (v inventor) moved(row []float64, neighbours []int) []float64 {
+	const moves, stride, borrowing = 2, 0.6, 0.2
+	if len(neighbours) == 0 {
+		return row
+	}
+	neighbour := func() []float64 { return v.x[neighbours[v.random.IntN(len(neighbours))]] }
+	made := slices.Clone(row)
+	for range moves {
+		other, step := neighbour(), stride*v.random.NormFloat64()
+		for i, e := range v.extents {
+			made[i] = min(max(made[i]+step*(other[i]-row[i]), e.low-e.below), e.high+e.above)
 		}
 	}
-	return closest
+	for i, e := range v.extents {
+		switch {
+		case e.coded && v.random.Float64() < borrowing:
+			made[i] = neighbour()[i]
+		case e.coded:
+			made[i] = row[i]
+		case e.recurs(row[i]): // so will the next one, most likely
+			made[i] = e.nearest(made[i])
+		}
+	}
+	return made
+}
+
+// recurs reports whether more than one row has a known value.
+func (e extent) recurs(value float64) bool {
+	at, _ := slices.BinarySearch(e.values, value)
+	return at+1 < len(e.values) && e.values[at+1] == value
+}
+
+// nearest returns the closest of the known values.
+func (e extent) nearest(value float64) float64 {
+	at, _ := slices.BinarySearch(e.values, value)
+	if at == len(e.values) || at > 0 && value-e.values[at-1] < e.values[at]-value {
+		at--
+	}
+	return e.values[at]
 }
 
 // drifted returns late rows of a series, moved on in the way that it has moved so far.

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/fnnlab/fnnlab/fnnlib/data"
 	"github.com/fnnlab/fnnlab/fnnlib/internal/gram"
 )
@@ -16,32 +18,26 @@ import (
 type smoother struct {
 	// rough makes the bending part Matérn's instead of a Gaussian, and draws in the inputs' long tails.
 	rough bool
-	warps []func(float64) float64
+	warps warps
 	// logs are the logarithms of each input's relevance (1/reach²), then of the
 	// linear part's variance and the noise's. The bending part's variance is 1.
 	logs []float64
 }
 
-// newSmoother climbs to the settings under which the rows are likeliest. Each
-// takes steps of its own size, by the sign of its gradient (Rprop).
-func newSmoother(ctx context.Context, r rows, rough bool) (smoother, error) {
+// newSmoother climbs to the settings under which the rows are likeliest, until the context
+// ends. Each takes steps of its own size, by the sign of its gradient (Rprop).
+func newSmoother(ctx context.Context, r rows, rough bool) smoother {
 	const steps, mostRows = 25, 300
 	const firstStride, longestStride, least, most, level = 0.5, 1.5, -16, 7, 1e-6
-	inputs := len(r.x[0])
-	relevance, slope, noise := 0.5/float64(inputs), 0.3/float64(inputs), 0.2
-	s := smoother{rough: rough, logs: append(slices.Repeat([]float64{math.Log(relevance)}, inputs), math.Log(slope), math.Log(noise))}
-	for i := 0; rough && i < inputs; i++ {
-		s.warps = append(s.warps, newWarp(r.sorted(i)))
+	s := smoother{rough: rough}
+	if rough {
+		s.warps = newWarps(r.x)
 	}
-	r = r.thinned(mostRows)
-	points := s.warpAll(r.x)
+	c := s.covariance(r.thinned(mostRows))
+	s.logs = c.firstLogs()
 	strides, last := slices.Repeat([]float64{firstStride}, len(s.logs)), make([]float64, len(s.logs))
-	var factor, inverse gram.Matrix
-	for range steps {
-		if err := ctx.Err(); err != nil {
-			return s, err
-		}
-		for i, slope := range s.gradient(&factor, &inverse, points, r.y) {
+	for step := 0; step < steps && ctx.Err() == nil; step++ {
+		for i, slope := range c.gradient(s.logs) {
 			switch {
 			case slope*last[i] > 0:
 				strides[i] = min(1.2*strides[i], longestStride)
@@ -53,41 +49,32 @@ func newSmoother(ctx context.Context, r rows, rough bool) (smoother, error) {
 			}
 		}
 	}
-	return s, nil
+	return s
 }
 
-// newWarp returns a rising function that gives the sorted values a deviation of 1. Far
-// from the bulk of them it grows like a logarithm.
-func newWarp(values []float64) func(float64) float64 {
-	const lopsided = 2
-	low, middle, high := values[len(values)/10], values[len(values)/2], values[len(values)-1-len(values)/10]
-	origin, unit := middle, high-low
-	switch {
-	case low == high:
-		unit = 1
-	case high-middle > lopsided*(middle-low) && middle > low:
-		origin, unit = low, middle-low
-	case middle-low > lopsided*(high-middle) && high > middle:
-		origin, unit = high, high-middle
+// firstLogs starts from long reaches, unless short ones are clearly likelier: from
+// long ones, a Gaussian takes quick ripples for noise and never finds them.
+func (c *covariance) firstLogs() (best []float64) {
+	const relevance, slope, noise, clearly = 0.5, 0.3, 0.2, 3
+	inputs, least := len(c.x[0]), math.Inf(1)
+	for _, gain := range []float64{1, 8, 64} {
+		logs := slices.Repeat([]float64{math.Log(gain * relevance / float64(inputs))}, inputs)
+		logs = append(logs, math.Log(slope/float64(inputs)), math.Log(noise))
+		if c.rough {
+			return logs
+		}
+		if c.solve(logs); best == nil || c.cost() < least-clearly {
+			best, least = logs, c.cost()
+		}
 	}
-	for at, v := range values {
-		values[at] = math.Asinh((v - origin) / unit)
-	}
-	_, deviation := meanAndDeviation(values)
-	return func(v float64) float64 { return math.Asinh((v-origin)/unit) / max(deviation, 1e-9) }
+	return best
 }
 
 func (s smoother) warpAll(x [][]float64) [][]float64 {
 	if !s.rough {
 		return x
 	}
-	points := data.NewRows(len(x), len(s.warps))
-	for at, point := range points {
-		for i, warp := range s.warps {
-			point[i] = warp(x[at][i])
-		}
-	}
-	return points
+	return s.warps.of(x)
 }
 
 // method learns with the smoother's settings, which came from so many rows. From a
@@ -96,26 +83,28 @@ func (s smoother) method(ctx context.Context, seen int) method {
 	const rowsPerSetting = 20
 	return func(r rows, _ *rand.Rand) guide {
 		if len(r.x) < min(seen, rowsPerSetting*len(s.logs)) {
-			own, _ := newSmoother(ctx, r, s.rough) // the caller sees the context's error
-			return own.learn(r)
+			return newSmoother(ctx, r, s.rough).learn(r)
 		}
 		return s.learn(r)
 	}
 }
 
 func (s smoother) learn(r rows) guide {
-	const mostRows = 700
-	r = r.thinned(mostRows)
-	c, points := s.covariance(), s.warpAll(r.x)
-	weights := c.solve(new(gram.Matrix), points, r.y, nil)
+	const mostRows = 1400
+	c := s.covariance(r.thinned(mostRows))
+	c.solve(s.logs)
+	c.factor = gram.Matrix{} // large, and of no more use
+	slopes := data.NewRows(len(c.weights), len(r.x[0]))
+	for k, w := range c.weights {
+		for at, x := range c.x {
+			floats.AddScaled(slopes[k], c.slope*w[at], x)
+		}
+	}
 	return func(y, x []float64) {
-		clear(y)
 		x = s.warpAll([][]float64{x})[0]
-		for at, point := range points {
-			likeness, _ := c.between(x, point)
-			for k := range y {
-				y[k] += likeness * weights[k][at]
-			}
+		bends, _ := c.bends(x, 0)
+		for k, w := range c.weights {
+			y[k] = floats.Dot(bends, w) + floats.Dot(slopes[k], x)
 		}
 	}
 }
@@ -128,11 +117,11 @@ func squareDistance(a, b []float64) float64 {
 	return square
 }
 
-// sorted returns the values of an input, in order.
-func (r rows) sorted(input int) []float64 {
-	values := make([]float64, len(r.x))
-	for at, x := range r.x {
-		values[at] = x[input]
+// sorted returns the values of a column, in order.
+func sorted(table [][]float64, column int) []float64 {
+	values := make([]float64, len(table))
+	for at, row := range table {
+		values[at] = row[column]
 	}
 	slices.Sort(values)
 	return values

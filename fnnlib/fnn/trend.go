@@ -24,14 +24,11 @@ func trend(ctx context.Context, f frame, r rows) (guide, error) {
 func (g guide) nearRows(r rows, far guide) guide {
 	const mostRows = 700
 	r = r.thinned(mostRows)
+	known := newCloud(r.x)
+	space := known.space()
 	squareGap := func(x []float64) float64 {
-		least := float64(runaway)
-		for _, row := range r.x {
-			if square := squareDistance(x, row); square > 0 {
-				least = min(least, square)
-			}
-		}
-		return least
+		_, squares := known.closest(space, x, 1)
+		return slices.Min(append(squares, runaway))
 	}
 	gaps := make([]float64, len(r.x))
 	for i, x := range r.x {

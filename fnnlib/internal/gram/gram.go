@@ -79,14 +79,17 @@ func (m *Matrix) Flush() {
 	m.queued = 0
 }
 
+func (m *Matrix) strides() strides { return strides{m.stride, m.stride, m.stride, 1} }
+
 // addBand adds sign·aᵀb, over the first rows of a and b, to the band of c that
 // starts at row i, in the tiles that cover the columns from first up to end.
 func (m *Matrix) addBand(c []float64, i, first, end int, a, b []float64, rows int, sign float64) {
 	if rows == 0 {
 		return
 	}
+	by := m.strides()
 	for j := first - first%tileColumns; j < end; j += tileColumns {
-		addTile(c[i*m.stride+j:], a[i:], b[j:], m.stride, rows, sign)
+		addTile(c[i*m.stride+j:], a[i:], b[j:], &by, rows, sign)
 	}
 }
 
@@ -94,10 +97,10 @@ func (m *Matrix) addBand(c []float64, i, first, end int, a, b []float64, rows in
 // tiles from column first up to end. Here a and b are the rows from one up to
 // another of m.values and of c.
 func (m *Matrix) subtractPanel(c []float64, top, first, end, from, to int) {
-	a, b := m.values[from*m.stride:], c[from*m.stride:]
+	a, b, by := m.values[from*m.stride:], c[from*m.stride:], m.strides()
 	for j := first; j < end; j += tileColumns {
 		for i := top; i < min(top+panelRows, m.size); i += tileRows {
-			addTile(c[i*m.stride+j:], a[i:], b[j:], m.stride, to-from, -1)
+			addTile(c[i*m.stride+j:], a[i:], b[j:], &by, to-from, -1)
 		}
 	}
 }

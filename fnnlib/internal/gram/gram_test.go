@@ -22,8 +22,9 @@ func TestTileIsThePortableOne(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	a, b, got := draw(r, 400), draw(r, 400), draw(r, 100)
 	want := slices.Clone(got)
-	addTile(got, a, b, 24, 13, -1)
-	addTilePortable(want, a, b, 24, 13, -1)
+	by := &strides{c: 24, a: 3, b: 16, along: 50}
+	addTile(got, a, b, by, 13, -1)
+	addTilePortable(want, a, b, by, 13, -1)
 	if !floats.EqualApprox(got, want, 1e-14) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -71,6 +72,40 @@ func TestAgainstGonum(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestProductsAgainstGonum(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	random := func(rows, columns int) (Dense, mat.Matrix) {
+		d := NewDense(rows, columns)
+		for i := range rows {
+			copy(d.Row(i), draw(r, columns))
+		}
+		return d, asGonum(d, rows, columns)
+	}
+	for range 50 {
+		n, inner, m := 1+r.IntN(20), 1+r.IntN(20), 1+r.IntN(20)
+		a, aWant := random(n, inner)
+		b, bWant := random(inner, m)
+		c, _ := random(n, m)
+		var want, back mat.Dense
+		want.Mul(aWant, bWant)
+		if c.Product(a, b); !mat.EqualApprox(asGonum(c, n, m), &want, 1e-12) {
+			t.Errorf("the product of %d×%d and %d×%d differs", n, inner, inner, m)
+		}
+		back.Mul(aWant.T(), &want)
+		if b.TransposedProduct(a, c); !mat.EqualApprox(asGonum(b, inner, m), &back, 1e-12) {
+			t.Errorf("the transposed product of %d×%d and %d×%d differs", n, inner, n, m)
+		}
+	}
+}
+
+func asGonum(d Dense, rows, columns int) mat.Matrix {
+	m := mat.NewDense(rows, columns, nil)
+	for i := range rows {
+		m.SetRow(i, d.Row(i))
+	}
+	return m
 }
 
 func TestDependentUnknownIsZero(t *testing.T) {

@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 #define ZERO(left, right) \
@@ -5,7 +6,7 @@
 	VXORPD right, right, right
 
 #define SUM(at, scale, left, right) \
-	VBROADCASTSD at(SI), scale;   \
+	VBROADCASTSD at, scale;       \
 	VFMADD231PD  Y8, scale, left; \
 	VFMADD231PD  Y9, scale, right
 
@@ -16,14 +17,20 @@
 	VMOVUPD     right, 32(DI);     \
 	ADDQ        DX, DI
 
-// func addTileAVX2(c, a, b *float64, stride, rows int, sign float64)
+// func addTileAVX2(c, a, b *float64, by *strides, rows int, sign float64)
 TEXT ·addTileAVX2(SB), NOSPLIT, $0-48
 	MOVQ c+0(FP), DI
 	MOVQ a+8(FP), SI
 	MOVQ b+16(FP), BX
-	MOVQ stride+24(FP), DX
+	MOVQ by+24(FP), AX
 	MOVQ rows+32(FP), CX
+	MOVQ strides_c(AX), DX
+	MOVQ strides_a(AX), R8
+	MOVQ strides_b(AX), R9
+	MOVQ strides_along(AX), R10
 	SHLQ $3, DX
+	LEAQ (R10)(R10*2), R11
+	LEAQ (R10)(R10*1), R12
 	ZERO(Y0, Y1)
 	ZERO(Y2, Y3)
 	ZERO(Y4, Y5)
@@ -32,12 +39,12 @@ TEXT ·addTileAVX2(SB), NOSPLIT, $0-48
 row:
 	VMOVUPD (BX), Y8
 	VMOVUPD 32(BX), Y9
-	SUM(0, Y10, Y0, Y1)
-	SUM(8, Y11, Y2, Y3)
-	SUM(16, Y12, Y4, Y5)
-	SUM(24, Y13, Y6, Y7)
-	ADDQ    DX, SI
-	ADDQ    DX, BX
+	SUM((SI), Y10, Y0, Y1)
+	SUM((SI)(R10*8), Y11, Y2, Y3)
+	SUM((SI)(R12*8), Y12, Y4, Y5)
+	SUM((SI)(R11*8), Y13, Y6, Y7)
+	LEAQ    (SI)(R8*8), SI
+	LEAQ    (BX)(R9*8), BX
 	DECQ    CX
 	JNZ     row
 

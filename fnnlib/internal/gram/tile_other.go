@@ -2,6 +2,6 @@
 
 package gram
 
-func addTile(c, a, b []float64, stride, rows int, sign float64) {
-	addTilePortable(c, a, b, stride, rows, sign)
+func addTile(c, a, b []float64, by *strides, rows int, sign float64) {
+	addTilePortable(c, a, b, by, rows, sign)
 }

@@ -68,6 +68,17 @@ func Exps(values []float64) {
 	}
 }
 
+// QuickExps is [Exps] without the promise of the same bits, which is very slow to keep on some processors.
+func QuickExps(values []float64) {
+	if hasAVX2 {
+		Exps(values)
+		return
+	}
+	for i, v := range values {
+		values[i] = math.Exp(v)
+	}
+}
+
 // Logistics sets each value t to 1/(1 + 2^t).
 func Logistics(values []float64) {
 	if whole := len(values) &^ 7; hasAVX2 && whole > 0 {
