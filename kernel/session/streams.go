@@ -93,8 +93,17 @@ func isClosed(f *os.File) bool {
 	return err != nil || raw.Control(func(uintptr) {}) != nil
 }
 
-// end delivers all that has been printed.
-func (s *streams) end() { s.inOrder(func(cell.Output) {}) }
+// end delivers all that has been printed, even half a character.
+func (s *streams) end() {
+	s.drain()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.pipes {
+		s.extend(p.name, p.unfinished)
+		p.unfinished = nil
+	}
+	s.deliver()
+}
 
 // drain adds all that has been printed so far to the batch.
 func (s *streams) drain() {
