@@ -65,9 +65,9 @@ func (s *search) convene(ctx context.Context, stages []stage) (committee, error)
 	var pooled []float64
 	c.weights, pooled = stack(errors, s.random)
 	c.misses = s.missesOf(pooled)
-	trust := s.trust(c.misses, stages[0].misses)
-	floats.Scale(trust, c.weights)
-	c.weights[0] += 1 - trust
+	say := trust(c.misses, stages[0].misses)
+	floats.Scale(say, c.weights)
+	c.weights[0] += 1 - say
 	if s.isSeries() {
 		if c.guides[0], err = trend(ctx, s.frame, sample); err != nil {
 			return c, err

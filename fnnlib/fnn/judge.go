@@ -89,10 +89,14 @@ func (s *search) lead(a, b []float64, power float64) float64 {
 }
 
 // trust is the committee's share of the say, from 0 to 1; the linear model has the rest.
-// It grows with how sure and how large the committee's gain is. Half the way from the
+// It grows with the committee's gain in squared and in absolute errors. Half the way from the
 // linear model wins three quarters of a real gain, and loses a quarter of a false one.
-func (s *search) trust(misses, linear []float64) float64 {
-	const sureLead, steepness = 3, 16 // standard errors; a gain of 4% in squares is half trusted
-	left := min(sum(misses)/max(sum(linear), minNoise), 1)
-	return (min(s.leadOverLinear(misses, linear)/sureLead, 1) + 1 - math.Pow(left, steepness)) / 2
+func trust(misses, linear []float64) float64 {
+	const steepness = 3.5 // errors that are 10% less are half trusted
+	var absolute, linearAbsolute float64
+	for i, miss := range misses {
+		absolute, linearAbsolute = absolute+math.Sqrt(miss), linearAbsolute+math.Sqrt(linear[i])
+	}
+	left := func(own, linear float64) float64 { return min(own/max(linear, minNoise), 1) }
+	return 1 - math.Pow(math.Sqrt(left(sum(misses), sum(linear)))*left(absolute, linearAbsolute), steepness)
 }
