@@ -98,15 +98,12 @@ func TestAutoOnLongTailsAndCodes(t *testing.T) {
 		}, 1.1},
 	} {
 		for seed := range 2 {
-			random := rand.New(rand.NewPCG(uint64(seed), 1))
-			x, y := make([][]float64, 2300), data.NewRows(2300, 1)
-			for i := range x {
-				x[i], y[i][0] = c.row(random)
-				y[i][0] += noise * random.NormFloat64()
-			}
-			set := data.New(x, y)
-			system, _ := learn(t, fnn.Auto, set.Slice(0, 300), fnn.Config{})
-			ratio := score(t, system, set.Slice(300, 2300)).RMSE / noise
+			train, test := drawn(seed, func(r *rand.Rand) ([]float64, float64) {
+				x, y := c.row(r)
+				return x, y + noise*r.NormFloat64()
+			})
+			system, _ := learn(t, fnn.Auto, train, fnn.Config{})
+			ratio := score(t, system, test).RMSE / noise
 			t.Logf("%s: %d rules, %.3g times the noise", name, len(system.Words()), ratio)
 			atMost(t, name+": the RMSE over the noise", ratio, c.limit)
 		}
@@ -191,4 +188,62 @@ func TestAutoKeepsARareCategoryWithAClearEffect(t *testing.T) {
 	}
 	system, _ := learn(t, fnn.Auto, set, fnn.Config{})
 	atMost(t, "the error", score(t, system, data.New([][]float64{{0, 0, 1}}, [][]float64{{effect}})).RMSE, effect/2)
+}
+
+// drawn returns 300 rows to learn from, and 2,000 more.
+func drawn(seed int, row func(r *rand.Rand) (x []float64, y float64)) (train, test data.Set) {
+	random := rand.New(rand.NewPCG(uint64(seed), 1))
+	x, y := make([][]float64, 2300), data.NewRows(2300, 1)
+	for i := range x {
+		x[i], y[i][0] = row(random)
+	}
+	set := data.New(x, y)
+	return set.Slice(0, 300), set.Slice(300, 2300)
+}
+
+// The test rows reach far past the training rows, where a needless bend costs most.
+func TestAutoKeepsALineWithLongTailsStraight(t *testing.T) {
+	for seed := range 4 {
+		train, test := drawn(seed, func(r *rand.Rand) ([]float64, float64) {
+			a, b := math.Exp(1.5*r.NormFloat64()), math.Exp(1.5*r.NormFloat64())
+			return []float64{a, b}, 2*a + b + 0.5*r.NormFloat64()
+		})
+		system, _ := learn(t, fnn.Auto, train, fnn.Config{})
+		atMost(t, "the RMSE over the noise", score(t, system, test).RMSE/0.5, 1.1)
+	}
+}
+
+// From long reaches, a Gaussian process takes these ripples for noise.
+func TestAutoFindsRipples(t *testing.T) {
+	sinc := func(v float64) float64 { return math.Sin(v) / v }
+	for seed := range 3 {
+		train, test := drawn(seed, func(r *rand.Rand) ([]float64, float64) {
+			a, b := 20*r.Float64()-10, 20*r.Float64()-10
+			return []float64{a, b}, sinc(a) * sinc(b)
+		})
+		system, _ := learn(t, fnn.Auto, train.Slice(0, 120), fnn.Config{})
+		atMost(t, "NRMSE", score(t, system, test).NRMSE, 0.09)
+	}
+}
+
+// With so many inputs, growing stops at a few rules, and only pruning gets this far.
+func TestAutoFindsManyRulesAmongManyInputs(t *testing.T) {
+	const noise = 0.1
+	waves := table(2400, 30, 1, func(x []float64) []float64 { return []float64{math.Sin(5*x[0]) + math.Cos(5*x[1])} }).WithNoise(noise, 1)
+	system, _ := learn(t, fnn.Auto, waves.Slice(0, 400), fnn.Config{})
+	atMost(t, "the rule count", float64(len(system.Words())), fnn.AutoRules)
+	atMost(t, "the RMSE over the noise", score(t, system, waves.Slice(400, 2400)).RMSE/noise, 1.3)
+}
+
+// Any one of the inputs could be left out, but not most of them.
+func TestAutoKeepsSlopesThatMatterTogether(t *testing.T) {
+	train, test := drawn(1, func(r *rand.Rand) ([]float64, float64) {
+		x, common := make([]float64, 40), r.NormFloat64()
+		for i := range x {
+			x[i] = common + 2*r.NormFloat64()
+		}
+		return x, common + 0.3*r.NormFloat64()
+	})
+	system, _ := learn(t, fnn.Auto, train.Slice(0, 25), fnn.Config{})
+	atMost(t, "NRMSE", score(t, system, test).NRMSE, 0.6)
 }

@@ -112,9 +112,9 @@ func (s *search) planSplits(train data.Set) {
 		s.order = order
 		s.splits = forwardSplits(order, folds, most)
 	case affordable >= 4*parts:
-		s.splits = randomSplits(s.x, s.sample, 2*parts, s.random)
+		s.splits = randomSplits(s.rows, s.sample, 2*parts, s.random)
 	default:
-		s.splits = randomSplits(s.x, s.sample, folds, s.random)
+		s.splits = randomSplits(s.rows, s.sample, folds, s.random)
 	}
 }
 

@@ -1,6 +1,7 @@
 package fnn
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -50,18 +51,19 @@ func (s *search) convene(ctx context.Context, stages []stage) (committee, error)
 	if err != nil {
 		return committee{}, err
 	}
-	c := committee{guides: make([]guide, len(stages))}
 	var errors [][]float64
 	for _, st := range stages {
 		errors = append(errors, st.errors)
 	}
+	seed := s.random.Uint64()
 	for _, learn := range methods {
-		member, own, err := s.validate(ctx, learn)
+		own, err := s.validate(ctx, learn, seed)
 		if err != nil {
-			return c, err
+			return committee{}, err
 		}
-		c.guides, errors = append(c.guides, member), append(errors, own)
+		errors = append(errors, own)
 	}
+	c := committee{guides: make([]guide, len(errors))}
 	var pooled []float64
 	c.weights, pooled = stack(errors, s.random)
 	c.misses = s.missesOf(pooled)
@@ -73,11 +75,15 @@ func (s *search) convene(ctx context.Context, stages []stage) (committee, error)
 			return c, err
 		}
 	}
-	return c, each(len(stages), func(m int) (err error) {
-		if c.weights[m] > 0 && c.guides[m] == nil {
+	return c, each(len(c.guides), func(m int) (err error) {
+		switch {
+		case c.weights[m] == 0 || c.guides[m] != nil:
+		case m < len(stages):
 			c.guides[m], err = s.consensus(ctx, stages[m], sample)
+		default:
+			c.guides[m] = methods[m-len(stages)](sample, rand.New(rand.NewPCG(seed, 0)))
 		}
-		return err
+		return cmp.Or(err, ctx.Err())
 	})
 }
 
@@ -94,16 +100,15 @@ func (s *search) methods(ctx context.Context, sample rows) ([]method, error) {
 	return methods, ctx.Err()
 }
 
-// validate returns what a method learns from all the rows, and its errors on each split's judged rows.
-func (s *search) validate(ctx context.Context, learn method) (guide, []float64, error) {
-	splits, seed := append([]split{{learn: s.sample}}, s.splits...), s.random.Uint64()
-	guides, errors := make([]guide, len(splits)), make([][]float64, len(splits))
-	err := each(len(splits), func(k int) error {
-		guides[k] = learn(s.pick(splits[k].learn), rand.New(rand.NewPCG(seed, uint64(k))))
-		errors[k] = s.errors(guides[k], splits[k].judge)
+// validate returns a method's errors on each split's judged rows.
+func (s *search) validate(ctx context.Context, learn method, seed uint64) ([]float64, error) {
+	errors := make([][]float64, len(s.splits))
+	err := each(len(s.splits), func(k int) error {
+		part := s.splits[k]
+		errors[k] = s.errors(learn(s.pick(part.learn), rand.New(rand.NewPCG(seed, uint64(1+k)))), part.judge)
 		return ctx.Err()
 	})
-	return guides[0], slices.Concat(errors...), err
+	return slices.Concat(errors...), err
 }
 
 // stack returns weights that sum to 1, under which the members' errors cancel

@@ -69,16 +69,21 @@ func forwardSplits(order []int, folds, most int) []split {
 // parts is how many randomSplits it takes to judge on every row.
 const parts = 5
 
-// randomSplits judges on one part of the sample at a time. Rows with equal
-// inputs stay together, or a model would be rewarded for learning them by heart.
-func randomSplits(x [][]float64, sample []int, folds int, random *rand.Rand) []split {
+// randomSplits judges on one part of the sample at a time. Copies of a row stay together, or a
+// model would be rewarded for learning them by heart, unless they are so common that new rows will be copies too.
+func randomSplits(r rows, sample []int, folds int, random *rand.Rand) []split {
+	const common = 4
+	compare := func(a, b int) int { return cmp.Or(slices.Compare(r.x[a], r.x[b]), slices.Compare(r.y[a], r.y[b])) }
 	sample = slices.Clone(sample)
-	slices.SortFunc(sample, func(a, b int) int { return cmp.Or(slices.Compare(x[a], x[b]), a-b) })
+	slices.SortFunc(sample, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
 	groups := make([]int, len(sample))
 	for at := 1; at < len(sample); at++ {
-		if groups[at] = groups[at-1]; !slices.Equal(x[sample[at]], x[sample[at-1]]) {
+		if groups[at] = groups[at-1]; compare(sample[at], sample[at-1]) != 0 {
 			groups[at]++
 		}
+	}
+	if common*(groups[len(groups)-1]+1) < len(sample) {
+		groups = count(len(sample))
 	}
 	splits := make([]split, folds)
 	var places []int

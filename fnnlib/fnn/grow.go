@@ -44,7 +44,7 @@ func (g *grower) growTo(ctx context.Context, size int, p probes) error {
 	}
 	for g.probes = p; len(g.rules) < size; {
 		splits := 1
-		if len(g.rules) >= AutoRules {
+		if len(g.rules) >= AutoRules || g.stepsWithin(budget) < stepsPerSize {
 			splits = size - len(g.rules) // one by one, the work would grow as the fourth power of the size
 		}
 		if err := g.grow(ctx, splits, g.whim); err != nil {

@@ -1,6 +1,7 @@
 package fnn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -52,22 +53,51 @@ func newSmoother(ctx context.Context, r rows, rough bool) smoother {
 	return s
 }
 
-// firstLogs starts from long reaches, unless short ones are clearly likelier: from
-// long ones, a Gaussian takes quick ripples for noise and never finds them.
+// firstLogs starts from long reaches, unless short ones are clearly likelier, for all inputs or for
+// those that bend the outputs by themselves. From long ones, the climb takes quick ripples for noise.
 func (c *covariance) firstLogs() (best []float64) {
 	const relevance, slope, noise, clearly = 0.5, 0.3, 0.2, 3
-	inputs, least := len(c.x[0]), math.Inf(1)
-	for _, gain := range []float64{1, 8, 64} {
-		logs := slices.Repeat([]float64{math.Log(gain * relevance / float64(inputs))}, inputs)
-		logs = append(logs, math.Log(slope/float64(inputs)), math.Log(noise))
-		if c.rough {
-			return logs
+	inputs := len(c.x[0])
+	even := func(gain float64) []float64 {
+		return slices.Repeat([]float64{gain * relevance / float64(inputs)}, inputs)
+	}
+	starts := [][]float64{even(1), floats.AddTo(make([]float64, inputs), even(0.2), c.ripples())}
+	if !c.rough {
+		starts = append(starts, even(8), even(64))
+	}
+	least := math.Inf(1)
+	for _, start := range starts {
+		logs := append(start, slope/float64(inputs), noise)
+		for i, v := range logs {
+			logs[i] = math.Log(v)
 		}
 		if c.solve(logs); best == nil || c.cost() < least-clearly {
 			best, least = logs, c.cost()
 		}
 	}
 	return best
+}
+
+// ripples returns 1 for each input that moves the outputs' local means by more than chance would, and else 0.
+func (r rows) ripples() []float64 {
+	const bands, chance = 8, 3 // a ratio of variances that noise passes once in 200 times
+	found, order := make([]float64, len(r.x[0])), count(len(r.x))
+	for i := range found {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.x[a][i], r.x[b][i]) })
+		between, all := 0.0, 0.0
+		for band := range slices.Chunk(order, (len(order)+bands-1)/bands) {
+			total := make([]float64, len(r.y[0]))
+			for _, at := range band {
+				floats.Add(total, r.y[at])
+				all += floats.Dot(r.y[at], r.y[at])
+			}
+			between += floats.Dot(total, total) / float64(len(band))
+		}
+		if between/bands > chance*all/float64(len(order)) {
+			found[i] = 1
+		}
+	}
+	return found
 }
 
 func (s smoother) warpAll(x [][]float64) [][]float64 {
@@ -90,7 +120,7 @@ func (s smoother) method(ctx context.Context, seen int) method {
 }
 
 func (s smoother) learn(r rows) guide {
-	const mostRows = 1400
+	const mostRows = 1000
 	c := s.covariance(r.thinned(mostRows))
 	c.solve(s.logs)
 	c.factor = gram.Matrix{} // large, and of no more use

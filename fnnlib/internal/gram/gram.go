@@ -10,7 +10,7 @@ import (
 )
 
 // blockRows is how many rows are added at once: few enough to stay in cache.
-const blockRows = 32
+const blockRows = 64
 
 // A matrix of more than cachedRows outgrows the cache. From there on, panelRows
 // rows at a time take in what is above them, chunkRows at a time.
