@@ -13,12 +13,13 @@ import (
 type warp struct {
 	origin, unit    float64
 	mean, deviation float64
-	lopsided        bool // the values have one long tail
+	least, most     float64 // that are turned back, or a slope would become an explosion
+	lopsided        bool    // the values have one long tail
 }
 
 // newWarp overwrites the values.
 func newWarp(sorted []float64) warp {
-	const lopsided = 2
+	const lopsided, room = 2, 1
 	low, middle, high := sorted[len(sorted)/10], sorted[len(sorted)/2], sorted[len(sorted)-1-len(sorted)/10]
 	w := warp{origin: middle, unit: high - low}
 	switch {
@@ -32,6 +33,7 @@ func newWarp(sorted []float64) warp {
 	for at, v := range sorted {
 		sorted[at] = math.Asinh((v - w.origin) / w.unit)
 	}
+	w.least, w.most = sorted[0]-room, sorted[len(sorted)-1]+room
 	w.mean, w.deviation = meanAndDeviation(sorted)
 	w.deviation = max(w.deviation, 1e-9)
 	return w
@@ -78,7 +80,7 @@ func (all warps) around(learn method) method {
 		return func(y, x []float64) {
 			inner(y, x)
 			for k, w := range all {
-				y[k] = w.origin + w.unit*lifts[k]*math.Sinh(y[k]*w.deviation+w.mean)
+				y[k] = w.origin + w.unit*lifts[k]*math.Sinh(min(max(y[k]*w.deviation+w.mean, w.least), w.most))
 			}
 		}
 	}
