@@ -9,11 +9,23 @@ dependencies:
   - r-astsa
   - r-boot
   - r-cardata
+  - r-dslabs
+  - r-earth
+  - r-expsmooth
   - r-faraway
   - r-fma
   - r-forecast
+  - r-fpp2
+  - r-gamlss.data
+  - r-gapminder
+  - r-gclus
+  - r-histdata
   - r-islr2
   - r-mass
   - r-mlbench
   - r-modeldata
+  - r-mosaicdata
+  - r-plm
+  - r-robustbase
+  - r-sm
   - r-tseries
