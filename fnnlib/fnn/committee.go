@@ -67,7 +67,7 @@ func (s *search) convene(ctx context.Context, stages []stage) (committee, error)
 	var pooled []float64
 	c.weights, pooled = stack(errors, s.random)
 	c.misses = s.missesOf(pooled)
-	say := trust(c.misses, stages[0].misses)
+	say := s.trust(c.misses, stages[0].misses)
 	floats.Scale(say, c.weights)
 	c.weights[0] += 1 - say
 	if s.isSeries() {

@@ -10,7 +10,7 @@ import (
 // distil makes the result a rule base that is as close to the committee as its size is worth.
 func (s *search) distil(ctx context.Context, c committee, stages []stage) error {
 	// Past a size that did about as well as the committee, rules are likely to copy only its noise.
-	const asGood = 1.05
+	const asGood = 1.08
 	most, wideGap := slices.Max(s.sizes), 0.05
 	if at := slices.IndexFunc(stages[1:], func(st stage) bool { return sum(st.misses) <= asGood*sum(c.misses) }); at >= 0 {
 		stages, most, wideGap = stages[:at+2], s.sizes[at+1], 2*wideGap

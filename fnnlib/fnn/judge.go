@@ -88,15 +88,17 @@ func (s *search) lead(a, b []float64, power float64) float64 {
 	return gain / deviation * math.Sqrt(float64(min(len(gains), len(s.x))))
 }
 
-// trust is the committee's share of the say, from 0 to 1; the linear model has the rest.
-// It grows with the committee's gain in squared and in absolute errors. Half the way from the
-// linear model wins three quarters of a real gain, and loses a quarter of a false one.
-func trust(misses, linear []float64) float64 {
-	const steepness = 3.5 // errors that are 10% less are half trusted
+// trust is the committee's share of the say, from 0 to 1; the linear model has the rest. It grows
+// with how sure the committee's gain is, and how large in squared and in absolute errors. Half the
+// way from the linear model wins three quarters of a real gain, and loses a quarter of a false one.
+func (s *search) trust(misses, linear []float64) float64 {
+	const sureLead, steepness = 4.5, 3 // standard errors; errors that are 11% less are at least half trusted
 	var absolute, linearAbsolute float64
 	for i, miss := range misses {
 		absolute, linearAbsolute = absolute+math.Sqrt(miss), linearAbsolute+math.Sqrt(linear[i])
 	}
 	left := func(own, linear float64) float64 { return min(own/max(linear, minNoise), 1) }
-	return 1 - math.Pow(math.Sqrt(left(sum(misses), sum(linear)))*left(absolute, linearAbsolute), steepness)
+	slight := math.Pow(math.Sqrt(left(sum(misses), sum(linear)))*left(absolute, linearAbsolute), steepness)
+	sure := min(s.lead(misses, linear, 1)/sureLead, 1)
+	return 1 - slight*(1-sure*sure)
 }
