@@ -9,6 +9,9 @@ dependencies:
   - r-astsa
   - r-boot
   - r-cardata
+  - r-collapse
+  - r-doby
+  - r-dplyr
   - r-dslabs
   - r-earth
   - r-expsmooth
@@ -19,13 +22,22 @@ dependencies:
   - r-gamlss.data
   - r-gapminder
   - r-gclus
+  - r-ggplot2
   - r-histdata
   - r-islr2
+  - r-lava
+  - r-lme4
   - r-mass
   - r-mlbench
   - r-modeldata
+  - r-modelr
   - r-mosaicdata
+  - r-nlme
   - r-plm
+  - r-plyr
+  - r-quantreg
   - r-robustbase
+  - r-sandwich
   - r-sm
+  - r-survival
   - r-tseries

@@ -247,3 +247,16 @@ func TestAutoKeepsSlopesThatMatterTogether(t *testing.T) {
 	system, _ := learn(t, fnn.Auto, train.Slice(0, 25), fnn.Config{})
 	atMost(t, "NRMSE", score(t, system, test).NRMSE, 0.6)
 }
+
+// These rules come from pruning, which would magnify any difference in rounding.
+func TestAutoLearnsTheSameInOtherUnits(t *testing.T) {
+	train := table(200, 3, 1, func(x []float64) []float64 { return []float64{math.Sin(5*x[0]) + math.Cos(5*x[1])} }).WithNoise(0.05, 1)
+	other := data.New(data.NewRows(200, 3), train.Y)
+	for i, x := range train.X {
+		other.X[i][0], other.X[i][1], other.X[i][2] = 1e-9*x[0], 1e9*x[1], 32+1.8*x[2]
+	}
+	system, _ := learn(t, fnn.Auto, train, fnn.Config{})
+	converted, _ := learn(t, fnn.Auto, other, fnn.Config{})
+	other.Y, _ = system.PredictAll(train)
+	atMost(t, "the difference", score(t, converted, other).RMSE, 1e-9)
+}

@@ -49,6 +49,9 @@ func Auto(ctx context.Context, train data.Set, config Config) (*fuzzy.System, da
 		journal: journal{frame: f, progress: config.Progress}, rows: r,
 		fixed: config.Rules > 0, random: config.random(), result: oneRule(f),
 	}
+	if !s.fixed {
+		s.rows.round()
+	}
 	s.planSizes(config.Rules)
 	s.planSplits(train)
 	err = s.run(ctx)

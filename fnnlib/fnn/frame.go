@@ -59,6 +59,18 @@ func (r rows) pick(indices []int) rows {
 	return picked
 }
 
+// round drops the last bits, which depend on the columns' units. A long search would magnify them.
+func (r rows) round() {
+	const grid = 1 << 30
+	for at := range r.x {
+		for _, row := range [...][]float64{r.x[at], r.y[at]} {
+			for i, v := range row {
+				row[i] = math.Round(v*grid) / grid
+			}
+		}
+	}
+}
+
 // measure checks a set and scales it. Outputs are always scaled by deviation.
 func measure(name string, set data.Set, inputs scaling) (frame, rows, error) {
 	if err := set.Err(); err != nil {

@@ -28,12 +28,17 @@ func newProbes(f frame, r rows, linear *layers, random *rand.Rand) probes {
 		spread:  max(meanSquare(linear.squares(r), len(r.x)), minNoise),
 	}
 	pass, varying := linear.newPass(), f.varying()
+	low, high := slices.Clone(r.x[0]), slices.Clone(r.x[0])
+	for _, x := range r.x {
+		for i, v := range x {
+			low[i], high[i] = min(low[i], v), max(high[i], v)
+		}
+	}
 	for at, x := range p.x {
 		copy(x, r.x[random.IntN(len(r.x))])
 		for range min(moved, len(varying)) {
 			i := varying[random.IntN(len(varying))]
-			c := f.inputs[i]
-			x[i] = c.scale(c.min + (c.max-c.min)*((1+2*beyond)*random.Float64()-beyond))
+			x[i] = low[i] + (high[i]-low[i])*((1+2*beyond)*random.Float64()-beyond)
 		}
 		linear.forward(pass, x)
 		copy(p.y[at], pass.y)

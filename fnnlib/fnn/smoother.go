@@ -66,8 +66,8 @@ func (c *covariance) firstLogs() (best []float64) {
 		starts = append(starts, even(8), even(64))
 	}
 	least := math.Inf(1)
-	for _, start := range starts {
-		logs := append(start, slope/float64(inputs), noise)
+	for _, logs := range starts {
+		logs = append(logs, slope/float64(inputs), noise)
 		for i, v := range logs {
 			logs[i] = math.Log(v)
 		}
@@ -80,7 +80,7 @@ func (c *covariance) firstLogs() (best []float64) {
 
 // ripples returns 1 for each input that moves the outputs' local means by more than chance would, and else 0.
 func (r rows) ripples() []float64 {
-	const bands, chance = 8, 3 // a ratio of variances that noise passes once in 200 times
+	const bands, chance = 8, 3 // a ratio of variances that noise seldom passes
 	found, order := make([]float64, len(r.x[0])), count(len(r.x))
 	for i := range found {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.x[a][i], r.x[b][i]) })
