@@ -158,10 +158,11 @@ func TestAutoGrowsManyRules(t *testing.T) {
 	}
 }
 
-func TestAutoFitsAnExactLineToFewRows(t *testing.T) {
-	for _, rows := range []int{4, 5, 7} {
+func TestAutoFitsAnExactLine(t *testing.T) {
+	for _, rows := range []int{4, 5, 7, 49} {
 		set := table(50, 3, rows, func(x []float64) []float64 { return []float64{1 + x[0] - 2*x[1] + x[2]/2} })
 		system, _ := learn(t, fnn.Auto, set.Slice(0, rows+1), fnn.Config{})
+		atMost(t, "the rule count", float64(len(system.Words())), 1)
 		atMost(t, "the RMSE", score(t, system, set).RMSE, 0.01)
 	}
 }
