@@ -50,7 +50,7 @@ func Auto(ctx context.Context, train data.Set, config Config) (*fuzzy.System, da
 		fixed: config.Rules > 0, random: config.random(), result: oneRule(f),
 	}
 	if !s.fixed {
-		s.rows.round()
+		s.round()
 	}
 	s.planSizes(config.Rules)
 	s.planSplits(train)
