@@ -170,6 +170,7 @@ func (s *streams) add(p *stream, text []byte) {
 	}
 	s.extend(p.name, p.wholeCharacters(text))
 	if s.printed += len(text); s.printed > maxPrinted {
+		p.unfinished = nil
 		s.extend(p.name, fmt.Appendf(nil, "\n[the cell has printed %d MB; the rest of its output is not shown]\n", maxPrinted>>20))
 	}
 	if s.timer == nil {
