@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fnnlab/fnnlab/fnnlib/internal/copies"
 	"github.com/fnnlab/fnnlab/fnnlib/internal/lsq"
 )
 
@@ -119,8 +120,8 @@ func InferRecipe(inputs, outputs []string) Recipe {
 }
 
 // HoldOut sets aside a share of the rows for testing: the last ones if the rows
-// have a Time, and otherwise a draw that depends only on seed. Both parts keep
-// the rows' order.
+// have a Time, and otherwise a draw that depends only on seed. Copies of a row
+// are drawn together, so the share may be a little larger. Both parts keep the rows' order.
 func (s Set) HoldOut(share float64, seed int) (train, test Set) {
 	held := int(math.Round(share * float64(s.Len())))
 	if err := s.shapeErr(); err != nil {
@@ -132,8 +133,18 @@ func (s Set) HoldOut(share float64, seed int) (train, test Set) {
 	if len(s.Time) > 0 {
 		return s.Split(s.Len() - held)
 	}
-	order := random(seed).Perm(s.Len())
-	slices.Sort(order[:held])
-	slices.Sort(order[held:])
-	return s.pick(order[held:]), s.pick(order[:held])
+	led := make([][]int, s.Len()) // each group, under its first row
+	for _, group := range copies.Groups(s.X, s.Y) {
+		led[group[0]] = group
+	}
+	order, cut := make([]int, 0, s.Len()), held
+	for _, row := range random(seed).Perm(s.Len()) {
+		if end := len(order) + len(led[row]); len(order) < held && held < end && end < s.Len() {
+			cut = end
+		}
+		order = append(order, led[row]...)
+	}
+	slices.Sort(order[:cut])
+	slices.Sort(order[cut:])
+	return s.pick(order[cut:]), s.pick(order[:cut])
 }

@@ -165,6 +165,20 @@ func TestHoldOut(t *testing.T) {
 	}
 }
 
+func TestHoldOutKeepsCopiesTogether(t *testing.T) {
+	once := Sample(math.Sin, 1, 50, 50)
+	for seed := range 10 {
+		train, test := New(slices.Repeat(once.X, 3), slices.Repeat(once.Y, 3)).HoldOut(0.21, seed)
+		seen := slices.Concat(train.X...)
+		if test.Len() != 33 || train.Len() != 117 || slices.ContainsFunc(test.X, func(x []float64) bool { return slices.Contains(seen, x[0]) }) {
+			t.Errorf("seed %d: got %v and %v", seed, train.X, test.X)
+		}
+	}
+	if train, test := New(slices.Repeat(once.X[:1], 4), nil).HoldOut(0.25, 1); train.Len() != 3 || test.Len() != 1 {
+		t.Errorf("one row four times gives %v and %v", train, test)
+	}
+}
+
 func ExampleFrame_Prepare() {
 	frame, _ := ReadText("Boiler test\ndate;flow;power\n2024-01-01;1,5;20\n2024-01-02;?;25\n2024-01-03;2,5;31,5")
 	prepared, _ := frame.Prepare(Task{Targets: []string{"power"}})
