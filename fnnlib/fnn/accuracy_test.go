@@ -214,6 +214,20 @@ func TestAutoKeepsALineWithLongTailsStraight(t *testing.T) {
 	}
 }
 
+// The made-up rows follow the linear model, which is far from this surface where the real ones thin out.
+func TestAutoFollowsAnExactCurveIntoItsTails(t *testing.T) {
+	var errors []float64
+	for seed := range 3 {
+		train, test := drawn(seed, func(r *rand.Rand) ([]float64, float64) {
+			a, b := r.NormFloat64(), r.NormFloat64()
+			return []float64{a, b}, math.Sin(a) + a*math.Cos(b)/2
+		})
+		system, _ := learn(t, fnn.Auto, train, fnn.Config{Rules: 6})
+		errors = append(errors, score(t, system, test).NRMSE)
+	}
+	atMost(t, "the typical NRMSE", stat.GeometricMean(errors, nil), 0.01)
+}
+
 // From long reaches, a Gaussian process takes these ripples for noise.
 func TestAutoFindsRipples(t *testing.T) {
 	sinc := func(v float64) float64 { return math.Sin(v) / v }
@@ -256,8 +270,11 @@ func TestAutoLearnsTheSameInOtherUnits(t *testing.T) {
 	for i, x := range train.X {
 		other.X[i][0], other.X[i][1], other.X[i][2] = 1e-9*x[0], 1e9*x[1], 32+1.8*x[2]
 	}
-	system, _ := learn(t, fnn.Auto, train, fnn.Config{})
-	converted, _ := learn(t, fnn.Auto, other, fnn.Config{})
-	other.Y, _ = system.PredictAll(train)
-	atMost(t, "the difference", score(t, converted, other).RMSE, 1e-9)
+	for _, config := range []fnn.Config{{}, {Rules: 6}} {
+		system, _ := learn(t, fnn.Auto, train, config)
+		converted, _ := learn(t, fnn.Auto, other, config)
+		same := other
+		same.Y, _ = system.PredictAll(train)
+		atMost(t, "the difference", score(t, converted, same).RMSE, 1e-9)
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
 	"github.com/fnnlab/fnnlab/fnnlib/fuzzy"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/copies"
 	"github.com/fnnlab/fnnlab/fnnlib/internal/display"
 )
 
@@ -20,17 +21,21 @@ const AutoRules = 16
 // rowsPerRule is the fewest rows that [Auto] needs for each rule that it chooses.
 const rowsPerRule = 8
 
+// committeeRecords is the most that the committee's stages add to the history.
+const committeeRecords = 3
+
 // Auto learns a small Takagi-Sugeno system with no settings. From the linear
 // model, it splits one rule at a time and refines them all as [Refine] does.
 // Conditions that make no difference are left out of the rules.
 //
 // Unless Config.Rules fixes the size, validation within train weighs the models
 // of each size, Gaussian processes and trees, and the result is the fewest rules
-// that come close to their mean. The less that mean gains over the linear model,
-// the nearer the result stays to it. A set with Time, or with an input that repeats an earlier
-// target, is validated in time order.
+// that come close to their mean, whether grown or pruned from many. The less that mean
+// gains over the linear model, the nearer the result stays to it. A set with Time, or with
+// an input that repeats an earlier target, is validated in time order.
 //
-// The history has a record for each size tried, and a last for the result.
+// The history has a [data.Grow] record for each size tried, then a few [data.Fit]
+// records, of which the last is the result's.
 func Auto(ctx context.Context, train data.Set, config Config) (*fuzzy.System, data.History, error) {
 	if err := config.check("Auto", "Rules"); err != nil {
 		return nil, nil, err
@@ -49,11 +54,18 @@ func Auto(ctx context.Context, train data.Set, config Config) (*fuzzy.System, da
 		journal: journal{frame: f, progress: config.Progress}, rows: r,
 		fixed: config.Rules > 0, random: config.random(), result: oneRule(f),
 	}
+	s.round()
 	if !s.fixed {
-		s.round()
+		s.order = timeOrder(train)
+	}
+	if !s.fixed && !s.isSeries() {
+		// A file that was pasted twice holds no more evidence than it did once.
+		if once := copies.Once(s.x, s.y); once != nil {
+			s.rows = s.pick(once)
+		}
 	}
 	s.planSizes(config.Rules)
-	s.planSplits(train)
+	s.planSplits()
 	err = s.run(ctx)
 	return s.finish(s.result, err)
 }
@@ -89,12 +101,14 @@ func (s *search) planSizes(largest int) {
 		s.sizes = append(s.sizes, size)
 	}
 	s.sizes = append(s.sizes, largest)
-	s.total = len(s.sizes) + 1
+	if s.total = len(s.sizes) + 1; !s.fixed {
+		s.total += committeeRecords
+	}
 }
 
 // planSplits spends about the same work on any large table. It counts
 // operations, not seconds, so that the result is the same on every machine.
-func (s *search) planSplits(train data.Set) {
+func (s *search) planSplits() {
 	const (
 		work       = 4e6 // folds × rows × outputs × (unknowns per rule)²
 		enoughRows = 4000
@@ -104,16 +118,15 @@ func (s *search) planSplits(train data.Set) {
 	most, affordable := max(work/2/perRow, enoughRows), work/perRow/len(s.x)
 	s.sample = s.random.Perm(len(s.x))[:min(len(s.x), most)]
 	folds := min(max(affordable, 2), parts)
-	switch order := timeOrder(train); {
+	switch {
 	case s.fixed:
 		paths := min(folds, 4)
 		if slices.Max(s.sizes) > 2*AutoRules {
 			paths = 1 // among so many rules, good and bad luck even out
 		}
 		s.splits = slices.Repeat([]split{{learn: s.sample}}, paths)
-	case order != nil:
-		s.order = order
-		s.splits = forwardSplits(order, folds, most)
+	case s.isSeries():
+		s.splits = forwardSplits(s.order, folds, most)
 	case affordable >= 4*parts:
 		s.splits = randomSplits(s.rows, s.sample, 2*parts, s.random)
 	default:
@@ -163,6 +176,9 @@ func (s *search) run(ctx context.Context) error {
 	if err := s.conclude(ctx, stages); err != nil {
 		return err
 	}
+	if !s.fixed {
+		s.mergeIfFlat()
+	}
 	s.total = len(s.history) + 1
 	s.report(data.Fit, s.result)
 	return nil
@@ -183,6 +199,8 @@ func (s *search) conclude(ctx context.Context, stages []stage) error {
 	if err != nil {
 		return err
 	}
+	s.total = len(s.history) + committeeRecords + 1
+	s.report(data.Fit, s.result)
 	return s.distil(ctx, c, stages)
 }
 

@@ -58,10 +58,11 @@ func (d *drill) run(ctx context.Context, l *layers, steps int, rate float64) err
 	}
 	var order []int
 	for step := range steps {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if step%len(d.batches) == 0 {
-			if order = d.random.Perm(len(d.batches)); ctx.Err() != nil {
-				return ctx.Err()
-			}
+			order = d.random.Perm(len(d.batches))
 		}
 		b, done := d.batches[order[step%len(order)]], (float64(step)+0.5)/float64(steps)
 		now := rate * min(warming*done, 1-done)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fnnlab/fnnlab/fnnlib/data"
+	"github.com/fnnlab/fnnlab/fnnlib/internal/copies"
 )
 
 // split is a choice of rows to learn from, and of others to be judged on.
@@ -69,33 +70,22 @@ func forwardSplits(order []int, folds, most int) []split {
 // parts is how many randomSplits it takes to judge on every row.
 const parts = 5
 
-// randomSplits judges on one part of the sample at a time. Copies of a row stay together, or a
-// model would be rewarded for learning them by heart, unless they are so common that new rows will be copies too.
+// randomSplits judges on one part of the sample at a time. Copies of a row stay together.
 func randomSplits(r rows, sample []int, folds int, random *rand.Rand) []split {
-	const common = 4
-	compare := func(a, b int) int { return cmp.Or(slices.Compare(r.x[a], r.x[b]), slices.Compare(r.y[a], r.y[b])) }
-	sample = slices.Clone(sample)
-	slices.SortFunc(sample, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
-	groups := make([]int, len(sample))
-	for at := 1; at < len(sample); at++ {
-		if groups[at] = groups[at-1]; compare(sample[at], sample[at-1]) != 0 {
-			groups[at]++
-		}
-	}
-	if common*(groups[len(groups)-1]+1) < len(sample) {
-		groups = count(len(sample))
-	}
-	splits := make([]split, folds)
+	picked := r.pick(sample)
+	groups, splits := copies.Groups(picked.x, picked.y), make([]split, folds)
 	var places []int
 	for k := range splits {
 		if k%parts == 0 {
-			places = random.Perm(groups[len(groups)-1] + 1)
+			places = random.Perm(len(groups))
 		}
-		for at, row := range sample {
-			if len(places) > 1 && places[groups[at]]%parts == k%parts {
-				splits[k].judge = append(splits[k].judge, row)
-			} else {
-				splits[k].learn = append(splits[k].learn, row)
+		for g, group := range groups {
+			side := &splits[k].learn
+			if len(groups) > 1 && places[g]%parts == k%parts {
+				side = &splits[k].judge
+			}
+			for _, at := range group {
+				*side = append(*side, sample[at])
 			}
 		}
 	}

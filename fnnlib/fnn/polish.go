@@ -30,6 +30,9 @@ func (s *search) polish(ctx context.Context, st stage) error {
 			return err
 		}
 	}
+	if err := best.flattenIdleInputs(ctx, best.prior.noise); err != nil {
+		return err
+	}
 	if err := best.simplify(ctx, best.prior.noise); err != nil {
 		return err
 	}

@@ -46,11 +46,13 @@ func newProbes(f frame, r rows, linear *layers, random *rand.Rand) probes {
 	return p
 }
 
-// weigh makes all the probes together count as a few observations.
+// weigh makes all the probes together count as a few observations. They fade where the rules
+// leave the linear model far behind, or they would bend a true curve back towards it.
 func (p *probes) weigh(noise float64) {
-	const observations = 6
+	const observations, farBehind, faintest = 6, 0.1, 0.01
 	if p.spread > 0 {
-		p.trust = math.Sqrt(observations * min(noise/p.spread, 1) / float64(len(p.x)))
+		left := min(noise/p.spread, 1)
+		p.trust = math.Sqrt(observations * left * min(max(left/farBehind, faintest), 1) / float64(len(p.x)))
 	}
 }
 

@@ -81,8 +81,9 @@ func (c *covariance) firstLogs() (best []float64) {
 // ripples returns 1 for each input that moves the outputs' local means by more than chance would, and else 0.
 func (r rows) ripples() []float64 {
 	const bands, chance = 8, 3 // a ratio of variances that noise seldom passes
-	found, order := make([]float64, len(r.x[0])), count(len(r.x))
+	found := make([]float64, len(r.x[0]))
 	for i := range found {
+		order := count(len(r.x))
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.x[a][i], r.x[b][i]) })
 		between, all := 0.0, 0.0
 		for band := range slices.Chunk(order, (len(order)+bands-1)/bands) {

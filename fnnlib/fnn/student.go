@@ -19,12 +19,17 @@ type student struct {
 	invent    func(n, neighbours int) [][]float64
 }
 
-func (s *search) newStudent(c committee, stages []stage) *student {
+func (s *search) newStudent(ctx context.Context, c committee, stages []stage) *student {
 	const nearRows, neighbours, farRows, firstProbes, probeTrust = 1500, 10, 3000, 300, 0.25
 	const slack = 0.001 // of miss
 	sample := s.pick(s.sample)
 	inventor := newInventor(sample, s.random)
-	t := &student{teacher: c.predict, miss: max(sum(c.misses)/float64(len(c.misses)), minNoise), invent: inventor.nearby}
+	teacher := func(y, x []float64) {
+		if ctx.Err() == nil { // it is slow, and a cancelled student is thrown away
+			c.predict(y, x)
+		}
+	}
+	t := &student{teacher: teacher, miss: max(sum(c.misses)/float64(len(c.misses)), minNoise), invent: inventor.nearby}
 	// Past the range, an output goes on at half its pace, or at all of it if a line explains nearly everything.
 	explained := max(1-sum(stages[0].misses)/float64(len(stages[0].errors)), 0)
 	onward := (1 + math.Pow(explained, 4)) / 2
