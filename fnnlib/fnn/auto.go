@@ -180,7 +180,7 @@ func (s *search) run(ctx context.Context) error {
 		s.mergeIfFlat()
 	}
 	s.total = len(s.history) + 1
-	s.report(data.Fit, s.result)
+	s.record(data.Fit, len(s.result.rules), s.rmse(s.result.squares(s.rows), len(s.x)))
 	return nil
 }
 
@@ -204,8 +204,9 @@ func (s *search) conclude(ctx context.Context, stages []stage) error {
 	return s.distil(ctx, c, stages)
 }
 
+// report records layers on the way, with their error on the sample.
 func (s *search) report(action data.Action, l *layers) {
-	s.record(action, len(l.rules), s.rmse(l.squares(s.rows), len(s.x)))
+	s.record(action, len(l.rules), s.rmse(l.squares(s.pick(s.sample)), len(s.sample)))
 }
 
 // adopt makes a fit the result, after a few steps on all the rows if it has seen only a sample.

@@ -65,7 +65,7 @@ func (t table) designed(points [][]int) bool {
 	for i := range t.x[0] {
 		counts, tie := make(map[float64]int), 0.0
 		for _, row := range t.x {
-			if len(row) <= i || len(counts) > mostLevels {
+			if len(row) <= i || len(counts) == mostLevels && counts[row[i]] == 0 {
 				return false
 			}
 			counts[row[i]]++
@@ -84,6 +84,9 @@ func (t table) designed(points [][]int) bool {
 // Once returns the rows of a table that holds each of them several times over, as if it held them
 // once, in their order. It returns nil for any other table. No row gains or loses weight.
 func Once(x, y [][]float64) []int {
+	if !slices.ContainsFunc(x[1:], func(row []float64) bool { return slices.Equal(row, x[0]) }) {
+		return nil // as most tables show without being sorted
+	}
 	var kinds [][]int
 	times := 0
 	for _, group := range Groups(x, y) {
@@ -103,7 +106,8 @@ func Once(x, y [][]float64) []int {
 }
 
 // runs cuts sorted rows wherever they differ.
-func runs(order []int, compare func(a, b int) int) (all [][]int) {
+func runs(order []int, compare func(a, b int) int) [][]int {
+	all := make([][]int, 0, len(order))
 	for from, to := 0, 1; to <= len(order); to++ {
 		if to == len(order) || compare(order[from], order[to]) != 0 {
 			all, from = append(all, order[from:to:to]), to
