@@ -133,18 +133,26 @@ func (s Set) HoldOut(share float64, seed int) (train, test Set) {
 	if len(s.Time) > 0 {
 		return s.Split(s.Len() - held)
 	}
+	order := random(seed).Perm(s.Len())
+	if s.Err() == nil { // faulty rows cannot be compared, and whatever uses them will say so
+		order, held = s.withCopies(order, held)
+	}
+	slices.Sort(order[:held])
+	slices.Sort(order[held:])
+	return s.pick(order[held:]), s.pick(order[:held])
+}
+
+// withCopies puts a row's copies beside it, and moves a cut past any that it would part, unless they are the last.
+func (s Set) withCopies(drawn []int, cut int) (order []int, _ int) {
 	led := make([][]int, s.Len()) // each group, under its first row
 	for _, group := range copies.Groups(s.X, s.Y) {
 		led[group[0]] = group
 	}
-	order, cut := make([]int, 0, s.Len()), held
-	for _, row := range random(seed).Perm(s.Len()) {
-		if end := len(order) + len(led[row]); len(order) < held && held < end && end < s.Len() {
+	for _, row := range drawn {
+		if end := len(order) + len(led[row]); len(order) < cut && cut < end && end < s.Len() {
 			cut = end
 		}
 		order = append(order, led[row]...)
 	}
-	slices.Sort(order[:cut])
-	slices.Sort(order[cut:])
-	return s.pick(order[cut:]), s.pick(order[:cut])
+	return order, cut
 }

@@ -4,11 +4,9 @@ package copies
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 )
-
-// common is the number of rows at one point past which the point may be one that keeps coming up.
-const common = 4
 
 // table holds inputs and, unless y is empty, targets.
 type table struct{ x, y [][]float64 }
@@ -23,9 +21,10 @@ func (t table) byTargets(a, b int) int {
 }
 
 // Groups returns the rows that belong on one side of a split, in the order of their values.
-// Rows with equal inputs stay together, or a model would be rewarded for learning them by
-// heart. They part where new rows are likely to have those very inputs too.
+// Copies of a row stay together, or a model would be rewarded for learning them by heart.
+// They part where they are so common that new rows are likely to be copies too.
 func Groups(x, y [][]float64) [][]int {
+	const common = 4
 	const largeShare = 20 // one row in so many
 	t, order := table{x, y}, make([]int, len(x))
 	for i := range order {
@@ -42,18 +41,40 @@ func Groups(x, y [][]float64) [][]int {
 		return points
 	}
 	var groups [][]int
-	designed := t.designed(points)
+	designed, byRoughTargets := t.designed(points), t.roughly()
 	for _, point := range points {
-		switch kinds := runs(point, t.byTargets); {
-		case len(point) > common && (designed || len(kinds) > common || largeShare*len(point) > len(x)):
-			groups = slices.AppendSeq(groups, slices.Chunk(point, 1))
-		case designed:
-			groups = append(groups, kinds...)
-		default:
-			groups = append(groups, point)
+		kinds := runs(point, byRoughTargets)
+		for _, kind := range kinds {
+			if len(kind) > common && (designed || len(kinds) > 1 || largeShare*len(kind) > len(x)) {
+				groups = slices.AppendSeq(groups, slices.Chunk(kind, 1))
+			} else {
+				groups = append(groups, kind)
+			}
 		}
 	}
 	return groups
+}
+
+// roughly returns byTargets, blind to differences as small as those of rounding.
+func (t table) roughly() func(a, b int) int {
+	const share = 0.002 // of a target's range
+	if len(t.y) == 0 {
+		return t.byTargets
+	}
+	low, high := slices.Clone(t.y[0]), slices.Clone(t.y[0])
+	for _, row := range t.y {
+		for k, v := range row {
+			low[k], high[k] = min(low[k], v), max(high[k], v)
+		}
+	}
+	return func(a, b int) int {
+		for k, v := range t.y[a] {
+			if math.Abs(v-t.y[b][k]) > share*(high[k]-low[k]) {
+				return t.byTargets(a, b)
+			}
+		}
+		return 0
+	}
 }
 
 // designed reports whether each input has only a few levels, and rows meet at
@@ -65,10 +86,9 @@ func (t table) designed(points [][]int) bool {
 	for i := range t.x[0] {
 		counts, tie := make(map[float64]int), 0.0
 		for _, row := range t.x {
-			if len(row) <= i || len(counts) == mostLevels && counts[row[i]] == 0 {
+			if counts[row[i]]++; len(counts) > mostLevels {
 				return false
 			}
-			counts[row[i]]++
 		}
 		for _, count := range slices.Sorted(maps.Values(counts)) {
 			tie += square(count)

@@ -13,7 +13,7 @@ func drawn(points, each int, ownTargets bool, point func(i int, r *rand.Rand) []
 		inputs, target := point(i, random), random.Float64()
 		for range each {
 			if ownTargets {
-				target = random.Float64()
+				target++
 			}
 			x, y = append(x, inputs), append(y, []float64{target})
 		}
@@ -47,8 +47,7 @@ func TestGroupsAndOnce(t *testing.T) {
 		"pasted ten times":            {50, 10, false, anywhere, 50, 50},
 		"answers pasted ten times":    {64, 10, false, sparse, 64, 64},
 		"a grid pasted twice":         {36, 2, false, onGrid, 36, 36},
-		"each measured three times":   {50, 3, true, anywhere, 50, 0},
-		"each measured ten times":     {50, 10, true, anywhere, 500, 0},
+		"each measured three times":   {50, 3, true, anywhere, 150, 0},
 		"a grid measured three times": {36, 3, true, onGrid, 108, 0},
 		"a grid looked up often":      {36, 10, false, onGrid, 360, 0},
 		"a few points looked up":      {6, 10, false, anywhere, 60, 0},
@@ -73,5 +72,21 @@ func TestOnceKeepsTheRowsWeights(t *testing.T) {
 	}
 	if once := Once(x[1:], y[1:]); once != nil {
 		t.Errorf("with one row three times and the rest twice, got %v", once)
+	}
+}
+
+func TestGroupsOfRoundedCopiesAndOfOutcomes(t *testing.T) {
+	x, y := drawn(50, 10, false, anywhere)
+	for i := range y {
+		y[i][0] += 1e-5 * float64(i%10)
+	}
+	if groups := Groups(x, y); len(groups) != 50 || Once(x, y) != nil {
+		t.Errorf("copies that differ in the last digit give %d groups", len(groups))
+	}
+	for i := range y {
+		y[i][0] = float64(i % 2)
+	}
+	if groups := Groups(x, y); len(groups) != len(x) || Once(x, y) != nil {
+		t.Errorf("ten trials at each point give %d groups", len(groups))
 	}
 }
