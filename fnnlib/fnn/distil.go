@@ -25,13 +25,14 @@ func (s *search) distil(ctx context.Context, c committee, stages []stage) error 
 			return err
 		}
 	}
-	if err := t.flattenIdleInputs(ctx, max(t.prior.noise, t.noise())); err != nil {
+	noise := max(t.prior.noise, t.noise())
+	if err := t.flattenIdleInputs(ctx, noise); err != nil {
 		return err
 	}
 	if err := s.dropIdleSlopes(ctx, t); err != nil {
 		return err
 	}
-	if err := t.simplify(ctx, max(t.prior.noise, t.noise())); err != nil {
+	if err := t.simplify(ctx, noise); err != nil {
 		return err
 	}
 	if err := t.mend(ctx, stepsBetween); err != nil {

@@ -59,13 +59,17 @@ func (r rows) pick(indices []int) rows {
 	return picked
 }
 
-// round drops the last bits, which depend on the columns' units. A long search would magnify them.
-func (r rows) round() {
+// rounded drops a scaled value's last bits, which depend on its column's units. A long search would magnify them.
+func rounded(v float64) float64 {
 	const grid = 1 << 30
+	return math.Round(v*grid) / grid
+}
+
+func (r rows) round() {
 	for at := range r.x {
 		for _, row := range [...][]float64{r.x[at], r.y[at]} {
 			for i, v := range row {
-				row[i] = math.Round(v*grid) / grid
+				row[i] = rounded(v)
 			}
 		}
 	}

@@ -46,7 +46,7 @@ const (
 func newPrior(inputs int) prior {
 	return prior{
 		noise: 0.1, shared: 1,
-		own:       slices.Repeat([]float64{1}, 1+inputs),
+		own:       ones(1 + inputs),
 		sharpness: slices.Repeat([]float64{sharpnessPrecision}, inputs),
 	}
 }

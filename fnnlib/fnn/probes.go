@@ -24,21 +24,17 @@ func newProbes(f frame, r rows, linear *layers, random *rand.Rand) probes {
 	const count, moved, beyond = 250, 2, 0.3
 	p := probes{
 		rows:    rows{data.NewRows(count, linear.inputs), data.NewRows(count, linear.outputs)},
-		weights: slices.Repeat([]float64{1}, count),
+		weights: ones(count),
 		spread:  max(meanSquare(linear.squares(r), len(r.x)), minNoise),
 	}
 	pass, varying := linear.newPass(), f.varying()
-	low, high := slices.Clone(r.x[0]), slices.Clone(r.x[0])
-	for _, x := range r.x {
-		for i, v := range x {
-			low[i], high[i] = min(low[i], v), max(high[i], v)
-		}
-	}
 	for at, x := range p.x {
 		copy(x, r.x[random.IntN(len(r.x))])
 		for range min(moved, len(varying)) {
 			i := varying[random.IntN(len(varying))]
-			x[i] = low[i] + (high[i]-low[i])*((1+2*beyond)*random.Float64()-beyond)
+			c := f.inputs[i]
+			low, high := rounded(c.scale(c.min)), rounded(c.scale(c.max))
+			x[i] = low + (high-low)*((1+2*beyond)*random.Float64()-beyond)
 		}
 		linear.forward(pass, x)
 		copy(p.y[at], pass.y)
